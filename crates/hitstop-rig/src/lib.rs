@@ -1,0 +1,45 @@
+//! Reads the skeleton and clips of a glTF file, and samples poses with the same bits on every platform.
+//!
+//! The crate opens no file: what a rig keeps in other files comes through a resolver. Nodes and clips are known by
+//! their glTF indices, times are seconds on the file's own timeline, and places are in the file's own units.
+//!
+//! ```
+//! let file = br#"{
+//!     "asset": { "version": "2.0" },
+//!     "nodes": [
+//!         { "name": "rig:Arm", "translation": [0, 1, 0], "children": [1] },
+//!         { "name": "rig:Hand", "translation": [0, 0, 2] }
+//!     ]
+//! }"#;
+//! let rig = hitstop_rig::Rig::load(file, |path| Err(format!("no file {path}")))?;
+//! let hand = rig.find_bone("Hand")?;
+//! assert_eq!(rig.rest_pose().world[hand].translation.to_array(), [0.0, 1.0, 2.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod accessor;
+mod asset;
+mod channel;
+mod clip;
+mod container;
+pub mod document;
+mod error;
+mod lookup;
+mod meshopt;
+mod rig;
+mod skeleton;
+mod surface;
+mod transform;
+mod uri;
+
+pub use accessor::Values;
+pub use asset::{Asset, ExternalFile};
+pub use clip::Clip;
+pub use error::{Error, LoadError};
+pub use rig::{Pose, Rig, Subset};
+pub use skeleton::Node;
+pub use surface::{Bounds, SurfacePoint};
+pub use transform::Transform;
+
+/// The most bytes in a rig's file and its buffers together, and the most that they may decompress to.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
