@@ -57,8 +57,9 @@ impl Motion {
         self.clips.extend(later.clips);
     }
 
-    pub fn bake(&self) -> Result<Vec<Baked>> {
-        let bake = |(name, clip): (&String, &Clip)| {
+    pub fn bake(&self, only: Option<&[String]>) -> Result<Vec<Baked>> {
+        let bake = |name: &String| {
+            let clip = self.clip(name)?;
             let keys = self.keys(clip).with_context(|| format!("in the clip `{name}`"))?;
             let curve = Curve { keys, looping: clip.looping };
             let length = curve.length();
@@ -67,14 +68,18 @@ impl Motion {
             let samples = frames.iter().map(|&frame| solve(&curve.pose(frame))).collect();
             Ok(Baked { name: name.clone(), frames, samples })
         };
-        self.clips.iter().map(bake).collect()
+        match only {
+            Some(names) => names.iter().map(bake).collect(),
+            None => self.clips.keys().map(bake).collect(),
+        }
+    }
+
+    fn clip(&self, name: &str) -> Result<&Clip> {
+        self.clips.get(name).with_context(|| format!("there is no clip `{name}`"))
     }
 
     fn keys(&self, clip: &Clip) -> Result<Vec<Key>> {
-        let source = match &clip.like {
-            Some(name) => self.clips.get(name).with_context(|| format!("there is no clip `{name}`"))?,
-            None => clip,
-        };
+        let source = clip.like.as_ref().map_or(Ok(clip), |name| self.clip(name))?;
         let overlay = self.poses.partial(&Layers::named(&clip.with))?;
         let mut keys = Vec::new();
         for (frame, written) in &source.keys {

@@ -43,7 +43,7 @@ fn build_model(art: &Path, name: &str, model: &model::Model) -> Result<Vec<u8>> 
     for file in &model.motion {
         motion.extend(read(&art.join("motion").join(file))?);
     }
-    Ok(scene::write(name, &model.surfaces()?, &motion.bake()?))
+    Ok(scene::write(name, &model.surfaces()?, &motion.bake(model.clips.as_deref())?))
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {

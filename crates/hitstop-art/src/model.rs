@@ -17,6 +17,8 @@ pub struct Model {
     /// Files in `art/motion`. A prop has none.
     #[serde(default)]
     pub motion: Vec<String>,
+    /// The only clips to write, for a character that does not need them all.
+    pub clips: Option<Vec<String>>,
     paints: BTreeMap<String, Paint>,
     /// Parts by bone. Those on a left bone are mirrored to the right one.
     parts: BTreeMap<String, Vec<Part>>,
