@@ -34,6 +34,11 @@ impl Clip {
         self.channels_of(node).next().is_some()
     }
 
+    /// The nodes that it has keys for, in order.
+    pub fn nodes(&self) -> impl Iterator<Item = usize> {
+        self.channels.chunk_by(|a, b| a.node == b.node).map(|channels| channels[0].node)
+    }
+
     pub(crate) fn channels_of(&self, node: usize) -> impl Iterator<Item = &Channel> {
         let first = self.channels.partition_point(|channel| channel.node < node);
         self.channels[first..].iter().take_while(move |channel| channel.node == node)

@@ -40,6 +40,8 @@ pub struct SurfacePoint {
     /// The joint with the most weight on it, or the node of its rigid mesh. `None` where a skinned mesh's vertices
     /// cannot be read, as with Draco, and the point is only a corner of its box.
     pub node: Option<usize>,
+    /// The node that shows the mesh.
+    pub mesh_node: usize,
 }
 
 impl Rig {
@@ -111,7 +113,11 @@ impl Surface<'_> {
         // In the bind pose all of a skin's matrices are the same, so the first stands for all.
         let matrix = palette.and_then(<[_]>::first).map_or(self.pose.world[node], |joint| joint.1);
         let corners = self.corners(primitive).into_iter().flatten().map(|corner| matrix.transform_point3(corner));
-        self.points.extend(corners.map(|position| SurfacePoint { position, node: palette.is_none().then_some(node) }));
+        self.points.extend(corners.map(|position| SurfacePoint {
+            position,
+            node: palette.is_none().then_some(node),
+            mesh_node: node,
+        }));
     }
 
     fn add_vertices(&mut self, node: usize, primitive: &Primitive, palette: Option<&Palette>) -> Option<()> {
@@ -122,13 +128,17 @@ impl Surface<'_> {
         let positions = positions.iter().map(|position| DVec3::from(position.map(f64::from)));
         let Some(palette) = palette else {
             let placed = positions.map(|position| self.pose.world[node].transform_point3(position));
-            self.points.extend(placed.map(|position| SurfacePoint { position, node: Some(node) }));
+            self.points.extend(placed.map(|position| SurfacePoint { position, node: Some(node), mesh_node: node }));
             return Some(());
         };
         let (joints, weights) = (self.attribute(primitive, "JOINTS_0")?, self.attribute(primitive, "WEIGHTS_0")?);
-        let vertices = positions.zip(joints).zip(weights);
-        self.points
-            .extend(vertices.filter_map(|((position, joints), weights)| skin(position, joints, weights, palette)));
+        let skinned =
+            positions.zip(joints).zip(weights).filter_map(|((at, joints), weights)| skin(at, joints, weights, palette));
+        self.points.extend(skinned.map(|(position, joint)| SurfacePoint {
+            position,
+            node: Some(joint),
+            mesh_node: node,
+        }));
         Some(())
     }
 
@@ -157,7 +167,8 @@ impl Surface<'_> {
     }
 }
 
-fn skin(position: DVec3, joints: [f32; 4], weights: [f32; 4], palette: &Palette) -> Option<SurfacePoint> {
+/// Where a vertex goes, and the joint with the most weight on it.
+fn skin(position: DVec3, joints: [f32; 4], weights: [f32; 4], palette: &Palette) -> Option<(DVec3, usize)> {
     let (mut sum, mut total, mut heaviest) = (DVec3::ZERO, 0.0, (0.0, None));
     for (joint, weight) in joints.into_iter().zip(weights.map(f64::from)).filter(|&(_, weight)| weight > 0.0) {
         let (node, matrix) = palette.get(joint as usize)?;
@@ -167,5 +178,5 @@ fn skin(position: DVec3, joints: [f32; 4], weights: [f32; 4], palette: &Palette)
             heaviest = (weight, Some(*node));
         }
     }
-    Some(SurfacePoint { position: sum / total, node: Some(heaviest.1?) })
+    Some((sum / total, heaviest.1?))
 }
