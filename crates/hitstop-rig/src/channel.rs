@@ -42,7 +42,7 @@ impl Channel {
         self.keys.largest_value + self.keys.largest_tangent * span / 4.0
     }
 
-    fn at(&self, time: f64) -> DVec4 {
+    pub(crate) fn at(&self, time: f64) -> DVec4 {
         // Keys are 32-bit, so a time such as 0.1 must count as having reached the key written as 0.1.
         let next = self.times.partition_point(|&key| key <= time as f32);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {

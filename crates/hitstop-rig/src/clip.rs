@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The most key times and values in all of a rig's clips: 128 MiB of them.
-const MAX_KEY_NUMBERS: usize = 1 << 25;
+pub(crate) const MAX_KEY_NUMBERS: usize = 1 << 25;
 
 /// One animation of a rig.
 #[derive(Clone, Debug)]

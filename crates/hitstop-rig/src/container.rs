@@ -7,6 +7,8 @@ use crate::error::{Error, quoted};
 /// Bounds the memory of the parsed document, which can be a hundred times its text.
 const MAX_JSON_VALUES: usize = 4_000_000;
 const CONVERT: &str = "import it in Blender, then use File > Export > glTF 2.0 with the format glTF Binary (.glb)";
+pub(crate) const FBX_HELP: &str = "convert each file: in Blender, File > Import > FBX, then File > Export > glTF 2.0; \
+                                   or run `FBX2glTF --binary FILE.fbx`";
 const COPY_AGAIN: &str = "download or export it again; if it is kept in Git, mark it as binary";
 
 /// Parses a `.gltf` or `.glb` file, whatever its name.
@@ -88,7 +90,7 @@ fn not_gltf(bytes: &[u8]) -> Error {
     if let Some(error) = lfs_pointer(bytes, "") {
         error
     } else if begins(&[b"Kaydara FBX Binary", b"; FBX"]) {
-        Error::new("", "this is an FBX file, and rigs must be glTF", CONVERT)
+        Error::new("", "this is an FBX file, and rigs must be glTF", FBX_HELP)
     } else if begins(&[b"PK\x03\x04"]) {
         Error::new("", "this is a zip archive", "unpack it, and use the .glb or .gltf file inside")
     } else if begins(&[b"\xFF\xFE", b"\xFE\xFF"]) {

@@ -19,11 +19,13 @@
 
 mod accessor;
 mod asset;
+mod bind;
 mod channel;
 mod clip;
 mod container;
 pub mod document;
 mod error;
+mod folder;
 mod lookup;
 mod meshopt;
 mod rig;
@@ -36,10 +38,11 @@ pub use accessor::Values;
 pub use asset::{Asset, ExternalFile};
 pub use clip::Clip;
 pub use error::{Error, LoadError};
+pub use folder::Folder;
 pub use rig::{Pose, Rig, Subset};
 pub use skeleton::Node;
 pub use surface::{Bounds, SurfacePoint};
 pub use transform::Transform;
 
-/// The most bytes in a rig's file and its buffers together, and the most that they may decompress to.
+/// The most bytes in a rig's file, in all its buffers, and in what they decompress to.
 pub const MAX_FILE_BYTES: usize = 256 << 20;

@@ -11,11 +11,11 @@ const MAX_MAGNITUDE: f64 = 1e100;
 /// The nodes and clips of a glTF file.
 #[derive(Clone)]
 pub struct Rig {
-    asset: Asset,
-    nodes: Vec<Node>,
+    pub(crate) asset: Asset,
+    pub(crate) nodes: Vec<Node>,
     /// Each parent comes before its children.
-    order: Vec<usize>,
-    clips: Vec<Clip>,
+    pub(crate) order: Vec<usize>,
+    pub(crate) clips: Vec<Clip>,
 }
 
 /// Where every node of one rig is, by node index. Make one with [`Rig::rest_pose`] and reuse it.
@@ -130,7 +130,7 @@ impl Rig {
     }
 
     /// Finite numbers can still multiply to infinity down a hierarchy. This bounds every pose of every clip at once.
-    fn check_magnitudes(&self) -> Result<(), Error> {
+    pub(crate) fn check_magnitudes(&self) -> Result<(), Error> {
         let at_rest = |node: &Node| (node.rest.translation.abs().max_element(), node.rest.scale.abs().max_element());
         let mut bounds: Vec<_> = self.nodes.iter().map(at_rest).collect();
         for channel in self.clips.iter().flat_map(|clip| &clip.channels) {

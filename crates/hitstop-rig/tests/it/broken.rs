@@ -11,7 +11,7 @@ fn assert_refused(bytes: &[u8], expected: &str) {
 
 #[test]
 fn other_kinds_of_file_are_named() {
-    assert_refused(b"Kaydara FBX Binary  \0", "FBX file, and rigs must be glTF\nhelp: import it in Blender");
+    assert_refused(b"Kaydara FBX Binary  \0", "FBX file, and rigs must be glTF\nhelp: convert each file: in Blender");
     assert_refused(b"; FBX 7.4.0 project file", "FBX");
     assert_refused(b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
     assert_refused(b"\xFF\xFE{\0", "UTF-16");

@@ -2,6 +2,7 @@ mod answers;
 mod broken;
 mod builder;
 mod files;
+mod folder;
 mod lookup;
 mod mutation;
 mod sampling;
