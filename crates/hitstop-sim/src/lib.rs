@@ -1,1 +1,4 @@
-//! The deterministic simulation.
+//! Hitstop's simulation.
+
+pub mod level;
+pub mod shape;
