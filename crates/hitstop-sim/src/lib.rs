@@ -1,4 +1,30 @@
-//! Hitstop's simulation.
+//! Hitstop's simulation: [`Rules`], [`World`], [`tick`], [`Event`] and [`View`].
+//!
+//! It touches no file, clock, thread or socket, and gives the same bits on x86-64, ARM64 and wasm.
 
+#![warn(missing_docs)]
+
+mod animation;
+mod event;
+mod grid;
+mod input;
 pub mod level;
+mod random;
+pub mod rules;
 pub mod shape;
+mod step;
+mod units;
+mod view;
+mod world;
+
+pub use animation::{BlendSlot, Snapshot};
+pub use event::{Event, EventKey, EventKind, Events, Impact, Side, Source};
+pub use glam::{Mat3, Vec2, Vec3};
+pub use grid::Grid;
+pub use input::{Aim, Buttons, Command, Input, Inputs, SLOTS, Stick};
+pub use random::Random;
+pub use rules::Rules;
+pub use step::{Contact, Scratch, Verdict, tick};
+pub use units::{CharacterId, Points, Tick};
+pub use view::{AimPreview, AttackView, CharacterView, HitboxView, Outcome, ProjectileView, State, View};
+pub use world::{ActiveStatus, Statuses, World, WorldError};

@@ -1,0 +1,141 @@
+//! What comes of each contact. Judging reads the world and changes nothing in it.
+
+use super::{Contact, Verdict};
+use crate::rules::{Guard, Height, Hit, Touches};
+use crate::world::{Action, Character};
+use crate::{Buttons, Impact, Rules, State, World};
+use glam::Vec2;
+
+/// How far the stick must point back to guard.
+const HOLD_BACK: f32 = 0.37;
+
+/// Leaves the contacts in order of victim.
+pub(in crate::step) fn judge(world: &World, rules: &Rules, contacts: &mut [Contact]) {
+    if contacts.is_empty() {
+        return;
+    }
+    let harmless = rules[world.progress.phase].harmless;
+    for contact in contacts.iter_mut().filter(|contact| contact.verdict.lands()) {
+        let victim = &world.characters[contact.victim_index];
+        contact.verdict = if harmless { Verdict::Harmless } else { judge_alone(contact, victim, rules) };
+    }
+    for of_hitbox in contacts.chunk_by_mut(|a, b| a.live == b.live) {
+        keep_nearest(of_hitbox, world, rules);
+    }
+    contacts.sort_unstable_by_key(|contact| (contact.victim, contact.hitbox, contact.live));
+    settle_trades(contacts, rules);
+    if rules.mode.combat.one_hit_per_tick {
+        contacts.chunk_by_mut(|a, b| a.victim == b.victim).for_each(|on_victim| keep_strongest(on_victim, rules));
+    }
+}
+
+fn judge_alone(contact: &Contact, victim: &Character, rules: &Rules) -> Verdict {
+    if victim.is_invulnerable(rules) {
+        return Verdict::Invulnerable;
+    }
+    let Some(hit) = &rules[contact.hitbox].hit else { return Verdict::Sensed };
+    let combat = &rules.mode.combat;
+    if !hit.touches.contains(posture(victim)) {
+        return Verdict::Untouchable;
+    }
+    if is_juggled(victim) && combat.juggle_limit.is_some_and(|limit| victim.combo.juggles >= limit) {
+        return Verdict::JuggleLimit;
+    }
+    let in_startup = match victim.action {
+        Action::Attack(attack) => attack.age < attack.stage(rules).startup_ticks,
+        action => matches!(action, Action::Warp { .. }),
+    };
+    match hit.throw_escape_ticks {
+        Some(0) => Verdict::Hit(Impact::Clean),
+        Some(_) => Verdict::Grabbed,
+        None if guards(victim, hit, contact.outward, rules) => Verdict::Hit(Impact::Guarded),
+        None if victim.is_armoured(rules) => Verdict::Hit(Impact::Armoured),
+        None if in_startup && combat.counter_hit.is_some() => Verdict::Hit(Impact::Counter),
+        None => Verdict::Hit(Impact::Clean),
+    }
+}
+
+fn posture(victim: &Character) -> Touches {
+    let footing = if victim.is_grounded() { Touches::GROUNDED } else { Touches::AIRBORNE };
+    match victim.action {
+        Action::Stun(_) | Action::Held(_) => footing | Touches::STUNNED,
+        Action::Down { .. } => footing | Touches::DOWN,
+        _ => footing,
+    }
+}
+
+pub(super) fn is_juggled(victim: &Character) -> bool {
+    posture(victim) == Touches::AIRBORNE | Touches::STUNNED
+}
+
+fn guards(victim: &Character, hit: &Hit, outward: Vec2, rules: &Rules) -> bool {
+    let Some(guard) = rules.mode.combat.guard else { return false };
+    let in_blockstun = matches!(victim.action, Action::Stun(stun) if stun.state == State::Guard);
+    let wants = in_blockstun || victim.holds(Buttons::GUARD);
+    let raised = match guard {
+        Guard::Button => wants && outward.dot(victim.facing) <= 0.0,
+        Guard::HoldBack => wants || victim.input.stick.vector().dot(victim.facing) < -HOLD_BACK,
+    };
+    let covers = match hit.height {
+        Height::High => !victim.holds(Buttons::CROUCH),
+        Height::Mid => true,
+        Height::Low => victim.holds(Buttons::CROUCH),
+        Height::Unguardable => false,
+    };
+    let heals = hit.damage.0 < 0;
+    victim.is_grounded() && (in_blockstun || victim.action == Action::Free) && raised && covers && !heals
+}
+
+/// With more victims than a hitbox has room for, the nearest are hit.
+fn keep_nearest(contacts: &mut [Contact], world: &World, rules: &Rules) {
+    let hitbox = &world.hitboxes[contacts[0].live.expect("only found contacts are judged")];
+    let room = usize::from(rules[hitbox.def].max_targets).saturating_sub(hitbox.victims.len());
+    if contacts.len() > room {
+        let rank = |contact: &Contact| (contact.distance_m, contact.point.to_array(), contact.victim);
+        contacts.sort_unstable_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
+        for contact in contacts.iter_mut().filter(|contact| contact.verdict.lands()).skip(room) {
+            contact.verdict = Verdict::TargetLimit;
+        }
+    }
+}
+
+/// How a melee attack ranks against one that meets it: by priority, and then a strike over a throw.
+fn strength(contact: &Contact, rules: &Rules) -> Option<(i8, bool)> {
+    let def = &rules[contact.hitbox];
+    // One that has been settled already still counts, so that the order of settling does not.
+    let lands = contact.verdict.lands() || contact.verdict == Verdict::LostPriority;
+    let hit = def.hit.as_ref().filter(|_| def.melee && lands)?;
+    Some((if rules.mode.combat.priority { hit.priority } else { 0 }, hit.throw_escape_ticks.is_none()))
+}
+
+/// Where two hit each other, the stronger attack wins. Equal strikes trade, and equal throws break.
+fn settle_trades(contacts: &mut [Contact], rules: &Rules) {
+    for index in 0..contacts.len() {
+        let contact = &contacts[index];
+        let (Some(own), Some(attacker)) = (strength(contact, rules), contact.source.owner) else { continue };
+        let on_attacker = contacts[contacts.partition_point(|other| other.victim < attacker)..].iter();
+        let answers = on_attacker.take_while(|other| other.victim == attacker);
+        let answers =
+            answers.filter(|other| other.source.owner == Some(contact.victim) && other.victim != contact.victim);
+        match answers.filter_map(|other| strength(other, rules)).max() {
+            Some(theirs) if theirs > own => contacts[index].verdict = Verdict::LostPriority,
+            Some(theirs @ (_, false)) if theirs == own => contacts[index].verdict = Verdict::ThrowBroken,
+            _ => {}
+        }
+    }
+}
+
+/// Of the attacks that land on one victim, the one with the highest priority, then damage, stands.
+fn keep_strongest(contacts: &mut [Contact], rules: &Rules) {
+    let rank = |contact: &Contact| {
+        let hit = rules[contact.hitbox].hit.as_ref().filter(|_| contact.verdict.lands())?;
+        Some((hit.priority, hit.damage, -contact.distance_m, contact.hitbox))
+    };
+    let stronger = |best: usize, next: usize| if rank(&contacts[next]) > rank(&contacts[best]) { next } else { best };
+    let best = (1..contacts.len()).fold(0, stronger);
+    for (index, contact) in contacts.iter_mut().enumerate() {
+        if index != best && rank(contact).is_some() {
+            contact.verdict = Verdict::OneHitPerTick;
+        }
+    }
+}

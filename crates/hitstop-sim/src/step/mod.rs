@@ -1,0 +1,98 @@
+//! One tick of the rules.
+
+mod actor;
+mod commands;
+mod contact;
+mod crowd;
+pub(crate) mod flight;
+mod flow;
+mod hitboxes;
+mod items;
+mod lives;
+mod separate;
+mod spawn;
+pub(crate) mod target;
+
+pub use contact::{Contact, Verdict};
+
+use crate::{CharacterId, Event, EventKind, Events, Inputs, Rules, Source, Tick, World};
+use crowd::Crowd;
+use glam::{IVec2, Vec3};
+
+/// Plays one tick, and appends what happened to `events`.
+///
+/// The result depends only on `world`, `rules` and `inputs`. Once `scratch` and `events` have grown to fit the match,
+/// it allocates nothing.
+pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scratch, events: &mut Events) {
+    let log = &mut Log { tick: world.tick, events };
+    commands::obey(world, rules, inputs, log);
+    // Each character sees the others where they were as the tick began, so that none gains by acting later.
+    scratch.crowd.gather(world);
+    actor::drive_characters(world, rules, &mut scratch.crowd, log);
+    separate::separate_bodies(world, rules, scratch);
+    // All that can change a hit moves before hits are tested.
+    items::run_hazards(world, rules);
+    items::collect_pickups(world, rules, &scratch.crowd, log);
+    hitboxes::move_hitboxes(world, rules, &scratch.crowd, log);
+    // Find every contact before applying any, so that trades ignore entity order.
+    contact::clash_projectiles(world, rules, log);
+    contact::find(world, rules, scratch);
+    contact::judge(world, rules, &mut scratch.contacts);
+    contact::end_holds(world, rules, scratch);
+    contact::apply(world, rules, &scratch.contacts, log);
+    // KOs come after all damage, so that two can fall on one tick, and before the flow, which ends the round on it.
+    lives::settle(world, rules, log);
+    hitboxes::sweep_up(world, rules);
+    flow::advance(world, rules, log);
+    world.tick = world.tick + 1;
+}
+
+/// Working memory for [`tick`]. It is never saved, and nothing in it reaches the next tick.
+#[derive(Debug)]
+pub struct Scratch {
+    crowd: Crowd,
+    /// How far each body is pushed by others, in fixed point, so that the sums are the same in any order.
+    shoves: Vec<IVec2>,
+    contacts: Vec<Contact>,
+    near_miss_m: Option<f32>,
+}
+
+impl Scratch {
+    /// Working memory for matches under `rules`.
+    pub fn new(rules: &Rules) -> Self {
+        let characters = usize::from(rules.mode.limits.players);
+        Self {
+            crowd: Crowd::new(rules, characters),
+            shoves: Vec::with_capacity(characters),
+            contacts: Vec::with_capacity(64 + 4 * characters.min(256)),
+            near_miss_m: None,
+        }
+    }
+
+    /// With a distance, [`contacts`](Self::contacts) also lists misses within it, and those who were already hit. That
+    /// changes no outcome.
+    pub fn explain(&mut self, near_miss_m: Option<f32>) {
+        self.near_miss_m = near_miss_m;
+    }
+
+    /// Each hitbox and character that met on the last tick, with the rule that decided what came of it.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+}
+
+/// Where a tick's events go.
+struct Log<'a> {
+    tick: Tick,
+    events: &'a mut Events,
+}
+
+impl Log<'_> {
+    fn add(&mut self, source: Source, position: Vec3, kind: EventKind) {
+        self.add_against(source, None, position, kind);
+    }
+
+    fn add_against(&mut self, source: Source, victim: Option<CharacterId>, position: Vec3, kind: EventKind) {
+        self.events.push(Event { tick: self.tick, source, victim, position, kind });
+    }
+}
