@@ -1,10 +1,11 @@
-//! Hitstop's simulation: [`Rules`], [`World`], [`tick`], [`Event`] and [`View`].
+//! Hitstop's simulation: [`Rules`], [`World`], [`tick`], [`Event`], [`View`] and [`Bot`].
 //!
 //! It touches no file, clock, thread or socket, and gives the same bits on x86-64, ARM64 and wasm.
 
 #![warn(missing_docs)]
 
 mod animation;
+mod bot;
 mod event;
 mod grid;
 mod input;
@@ -18,6 +19,7 @@ mod view;
 mod world;
 
 pub use animation::{BlendSlot, Snapshot};
+pub use bot::{Behaviour, Bot, Dummy};
 pub use event::{Event, EventKey, EventKind, Events, Impact, Side, Source};
 pub use glam::{Mat3, Vec2, Vec3};
 pub use grid::Grid;
