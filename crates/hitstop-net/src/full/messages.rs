@@ -1,0 +1,142 @@
+//! Full sync's parts of packets.
+
+use super::Desync;
+use crate::wire::{Reader, Writer};
+use hitstop_sim::Tick;
+
+/// How much of a whole state one packet carries.
+pub const PIECE_BYTES: usize = 1100;
+/// The longest field name in a desync report.
+pub const MAX_FIELD_BYTES: usize = 127;
+
+/// Some of 64 ticks in a row.
+#[derive(Clone, Copy)]
+pub struct TickSet {
+    pub first: Tick,
+    pub mask: u64,
+}
+
+impl TickSet {
+    pub fn of(first: Tick, mut contains: impl FnMut(Tick) -> bool) -> Self {
+        Self { first, mask: (0..64).fold(0, |mask, bit| mask | u64::from(contains(first + bit)) << bit) }
+    }
+
+    pub fn contains(self, tick: Tick) -> bool {
+        self.mask.checked_shr(tick.since(self.first) as u32).is_some_and(|mask| mask & 1 == 1)
+    }
+
+    pub fn ticks(self) -> impl Iterator<Item = Tick> {
+        (0..64 - self.mask.leading_zeros()).map(move |bit| self.first + bit).filter(move |&tick| self.contains(tick))
+    }
+
+    pub fn write(self, writer: &mut Writer) {
+        let width = 64 - self.mask.leading_zeros();
+        writer.bits(self.first.0, 32);
+        writer.small(width, 2);
+        writer.bits(self.mask, width);
+    }
+
+    pub fn read(reader: &mut Reader) -> Option<Self> {
+        let first = Tick(reader.bits(32)?);
+        let width = reader.small(2).filter(|&width| width <= 64)?;
+        Some(Self { first, mask: reader.bits(width)? })
+    }
+}
+
+/// A client's request for a whole state, with what it has of it.
+#[derive(Clone, Copy)]
+pub struct Need {
+    /// Tells this request from the one before.
+    pub request: u8,
+    /// The tick whose hash differed, if that is the reason.
+    pub at: Option<Tick>,
+    pub first_missing: u8,
+    /// Bit `n` is set if it has piece `first_missing + n`.
+    pub have: u32,
+}
+
+impl Need {
+    pub fn has(self, piece: u8) -> bool {
+        let Some(bit) = piece.checked_sub(self.first_missing) else { return true };
+        self.have.checked_shr(bit.into()).is_some_and(|have| have & 1 == 1)
+    }
+}
+
+/// The end of a client's packet.
+pub struct Asks {
+    /// Whether it loses enough packets to want a third copy of each bulletin.
+    pub lossy: bool,
+    pub missing: Option<TickSet>,
+    pub need: Option<Need>,
+    pub desync: Option<Desync>,
+}
+
+impl Asks {
+    pub fn write(&self, writer: &mut Writer) {
+        writer.flag(self.lossy);
+        writer.option(self.missing, |writer, missing| missing.write(writer));
+        writer.option(self.need, |writer, need| {
+            writer.bits(need.request, 8);
+            writer.option(need.at, |writer, at| writer.bits(at.0, 32));
+            writer.bits(need.first_missing, 8);
+            writer.bits(need.have, 32);
+        });
+        writer.option(self.desync.as_ref(), |writer, desync| {
+            writer.bits(desync.tick.0, 32);
+            writer.option(desync.field.as_ref(), |writer, field| {
+                writer.bits(field.len() as u8, 7);
+                writer.bytes(field.as_bytes());
+            });
+        });
+    }
+
+    pub fn read(reader: &mut Reader) -> Option<Self> {
+        let lossy = reader.flag()?;
+        let missing = reader.option(TickSet::read)?;
+        let need = reader.option(|reader| {
+            let (request, at) = (reader.bits(8)?, reader.option(|reader| reader.bits(32).map(Tick))?);
+            Some(Need { request, at, first_missing: reader.bits(8)?, have: reader.bits(32)? })
+        })?;
+        let desync =
+            reader.option(|reader| Some(Desync { tick: Tick(reader.bits(32)?), field: reader.option(read_field)? }))?;
+        Some(Self { lossy, missing, need, desync })
+    }
+}
+
+/// Whether a field's name may hold this. The name ends up in the host's log.
+pub fn is_printable(character: char) -> bool {
+    matches!(character, ' '..='~')
+}
+
+fn read_field(reader: &mut Reader) -> Option<String> {
+    let length = reader.bits(7)?;
+    let field = str::from_utf8(reader.bytes(length)?).ok()?;
+    field.chars().all(is_printable).then(|| field.to_owned())
+}
+
+/// A packet with part of a whole state.
+pub struct Piece<'a> {
+    pub request: u8,
+    pub tick: Tick,
+    pub index: u8,
+    pub count: u8,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Piece<'a> {
+    pub fn write(&self, writer: &mut Writer) {
+        writer.bits(self.request, 8);
+        writer.bits(self.tick.0, 32);
+        writer.bits(self.index, 8);
+        writer.bits(self.count, 8);
+        writer.bytes(self.bytes);
+    }
+
+    pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
+        let (request, tick) = (reader.bits(8)?, Tick(reader.bits(32)?));
+        let (index, count, bytes): (u8, u8, _) = (reader.bits(8)?, reader.bits(8)?, reader.rest()?);
+        let least_bytes = if count.checked_sub(index)? == 1 { 1 } else { PIECE_BYTES };
+        let fits = index < count && (least_bytes..=PIECE_BYTES).contains(&bytes.len());
+        fits.then_some(Self { request, tick, index, count, bytes })
+    }
+}

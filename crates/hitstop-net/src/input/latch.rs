@@ -1,0 +1,44 @@
+//! From any number of frames to one input per tick.
+
+use super::presses;
+use hitstop_sim::Input;
+use tinyvec::ArrayVec;
+
+/// Keeps each press until a tick takes it, with the stick and aim of the frame that it was made on.
+#[derive(Default)]
+pub struct Latch {
+    newest: Input,
+    /// A button pressed twice between ticks takes two of them.
+    waiting: ArrayVec<[Input; 4]>,
+    /// How many presses were dropped.
+    pub expired: u64,
+}
+
+impl Latch {
+    pub fn set(&mut self, input: Input) {
+        self.newest = input.repeated();
+        if input.pressed.is_empty() {
+            return;
+        }
+        match self.waiting.last_mut() {
+            Some(last) if !last.pressed.intersects(input.pressed) => {
+                *last = Input { pressed: last.pressed | input.pressed, ..input };
+            }
+            _ => self.expired += self.waiting.try_push(input).map_or(0, presses),
+        }
+    }
+
+    /// What [`Self::take`] would give.
+    pub fn peek(&self) -> Input {
+        self.waiting.first().copied().unwrap_or(self.newest)
+    }
+
+    pub fn take(&mut self) -> Input {
+        if self.waiting.is_empty() { self.newest } else { self.waiting.remove(0) }
+    }
+
+    /// Drops the presses that wait.
+    pub fn expire(&mut self) {
+        self.expired += self.waiting.drain(..).map(presses).sum::<u64>();
+    }
+}

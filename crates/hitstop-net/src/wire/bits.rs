@@ -1,0 +1,154 @@
+//! Numbers of any width, packed from each byte's lowest bit.
+
+/// Appends bits to a buffer, starting on a new byte.
+pub struct Writer<'a> {
+    bytes: &'a mut Vec<u8>,
+    free_bits: u32,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(bytes: &'a mut Vec<u8>) -> Self {
+        Self { bytes, free_bits: 0 }
+    }
+
+    /// How many bytes the buffer holds, the unfinished one included.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The low `count` bits of `value`.
+    pub fn bits(&mut self, value: impl Into<u64>, mut count: u32) {
+        let mut value = value.into();
+        while count > 0 {
+            if self.free_bits == 0 {
+                self.bytes.push(0);
+                self.free_bits = 8;
+            }
+            let taken = count.min(self.free_bits);
+            let last = self.bytes.len() - 1;
+            self.bytes[last] |= ((value & ((1 << taken) - 1)) << (8 - self.free_bits)) as u8;
+            value >>= taken;
+            count -= taken;
+            self.free_bits -= taken;
+        }
+    }
+
+    /// One bit, which is also returned, so that what it announces can follow in an `if`.
+    pub fn flag(&mut self, set: bool) -> bool {
+        self.bits(set, 1);
+        set
+    }
+
+    /// A flag, then the value if there is one.
+    pub fn option<T>(&mut self, value: Option<T>, write: impl FnOnce(&mut Self, T)) {
+        self.flag(value.is_some());
+        if let Some(value) = value {
+            write(self, value);
+        }
+    }
+
+    /// An exponential-Golomb code: `order + 1` bits below 2^`order`, and two more for each doubling.
+    pub fn small(&mut self, value: u32, order: u32) {
+        let high = u64::from(value >> order) + 1;
+        let width = high.ilog2();
+        self.bits(1_u64 << width, width + 1);
+        self.bits(high, width);
+        self.bits(value, order);
+    }
+
+    /// [`Self::small`] of 0, -1, 1, -2 and so on.
+    pub fn signed(&mut self, value: impl Into<i32>, order: u32) {
+        let value = value.into();
+        self.small(((value << 1) ^ (value >> 31)) as u32, order);
+    }
+
+    /// Whole bytes, starting on a new one.
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.free_bits = 0;
+        self.bytes.extend_from_slice(bytes);
+    }
+}
+
+/// Reads what a [`Writer`] wrote. `None` means that the bytes are cut short or malformed.
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    at_bit: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at_bit: 0 }
+    }
+
+    /// `count` bits, which must fit a `T`.
+    pub fn bits<T: TryFrom<u64>>(&mut self, count: u32) -> Option<T> {
+        let (mut value, mut done) = (0, 0);
+        while done < count {
+            let used = (self.at_bit % 8) as u32;
+            let taken = (count - done).min(8 - used);
+            value |= (u64::from(self.bytes.get(self.at_bit / 8)? >> used) & ((1 << taken) - 1)) << done;
+            done += taken;
+            self.at_bit += taken as usize;
+        }
+        value.try_into().ok()
+    }
+
+    pub fn flag(&mut self) -> Option<bool> {
+        Some(self.bits::<u8>(1)? == 1)
+    }
+
+    pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.flag()? { read(self).map(Some) } else { Some(None) }
+    }
+
+    pub fn small(&mut self, order: u32) -> Option<u32> {
+        let mut width = 0;
+        while !self.flag()? {
+            width = Some(width + 1).filter(|&width| width <= 32)?;
+        }
+        let high = ((1 << width) | self.bits::<u64>(width)?) - 1;
+        ((high << order) | self.bits::<u64>(order)?).try_into().ok()
+    }
+
+    pub fn signed<T: TryFrom<i32>>(&mut self, order: u32) -> Option<T> {
+        let folded = self.small(order)?;
+        ((folded >> 1) as i32 ^ -((folded & 1) as i32)).try_into().ok()
+    }
+
+    /// All that follows the current byte, whose unread bits must be zero.
+    pub fn rest(&mut self) -> Option<&'a [u8]> {
+        let padding: u8 = self.bits((self.at_bit.next_multiple_of(8) - self.at_bit) as u32)?;
+        (padding == 0).then(|| &self.bytes[self.at_bit / 8..])
+    }
+
+    pub fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+        let bytes = self.rest()?.get(..count)?;
+        self.at_bit += 8 * count;
+        Some(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_size_come_back() {
+        let values = (0..31).flat_map(|bit| [1 << bit, (1 << bit) - 1, -(1 << bit)]).chain([i32::MIN, i32::MAX]);
+        for (value, order) in values.flat_map(|value| (0..4).map(move |order| (value, order))) {
+            let mut bytes = Vec::new();
+            let mut writer = Writer::new(&mut bytes);
+            writer.signed(value, order);
+            writer.bits(value as u64, 64);
+            let mut reader = Reader::new(&bytes);
+            assert_eq!((reader.signed(order), reader.bits(64)), (Some(value), Some(value as u64)));
+            assert_eq!(reader.rest(), Some(&[][..]));
+        }
+    }
+
+    #[test]
+    fn a_code_too_long_for_its_type_is_refused() {
+        assert_eq!(Reader::new(&[0; 16]).small(0), None);
+        assert_eq!(Reader::new(&[0, 0, 0, 0, 255, 255, 255, 255, 255]).small(0), None);
+    }
+}
