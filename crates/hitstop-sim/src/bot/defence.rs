@@ -150,12 +150,13 @@ impl Mind {
     pub(super) fn endure(&mut self, scene: &Scene, foe: Option<&Foe>) {
         self.wary.answer = None;
         let throwing = |who: &CharacterView| {
-            let attack = who.attack.filter(|attack| attack.connected)?;
-            scene.playbook.stage(attack.of, attack.stage).hit(scene.rules)?.throw_escape_ticks.map(|_| attack.age)
+            let attack = who.attack.filter(|attack| !attack.connected && scene.me.hitstop_ticks > 0)?;
+            let hold_ticks = scene.playbook.stage(attack.of, attack.stage).hit(scene.rules)?.throw_escape_ticks?;
+            Some(attack.age + u16::from(hold_ticks.saturating_sub(scene.me.hitstop_ticks)))
         };
         if let Some(age) = foe.and_then(|foe| throwing(foe.who)) {
             let escapes = self.wary.escapes.unwrap_or_else(|| self.chance(self.skill.execution * 0.6));
-            let now = escapes && age >= self.skill.reaction_ticks;
+            let now = escapes && age > self.skill.reaction_ticks;
             self.wary.escapes = Some(escapes && !now);
             if now {
                 self.hands.tap(scene, scene.rules.mode.combat.throw_escape.buttons.iter().next().unwrap_or_default());
