@@ -1,6 +1,6 @@
 //! All that enters the simulation: quantised inputs and ordered commands.
 
-use crate::rules::{KindId, Spawn};
+use crate::rules::{CounterId, KindId, Spawn};
 use crate::{CharacterId, Points};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -177,6 +177,8 @@ pub enum Command {
     Place(CharacterId, Spawn),
     /// Sets the damage that a character has taken. For training and scenarios.
     SetDamage(CharacterId, Points),
+    /// Sets one of a character's counters, within its range. For training and scenarios.
+    SetCounter(CharacterId, CounterId, i32),
 }
 
 /// All that enters one tick.

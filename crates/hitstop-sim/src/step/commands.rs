@@ -1,7 +1,7 @@
 //! What enters the tick: the host's commands, and the players' inputs.
 
 use super::{Log, flow};
-use crate::rules::{KindId, MAX_COORDINATE_M, Plane, Spawn};
+use crate::rules::{CounterChange, KindId, MAX_COORDINATE_M, Plane, Spawn};
 use crate::world::{Action, Character};
 use crate::{Buttons, CharacterId, Command, EventKind, Input, Inputs, Points, Rules, State, World};
 
@@ -16,6 +16,11 @@ pub(super) fn obey(world: &mut World, rules: &Rules, inputs: &Inputs, log: &mut 
                 if let Some(character) = world.character_mut(id) {
                     character.damage = Points::ZERO;
                     character.take(damage, rules);
+                }
+            }
+            Command::SetCounter(id, counter, value) => {
+                if let Some(character) = world.character_mut(id).filter(|_| counter.is_in(rules)) {
+                    character.change_counter(CounterChange::Set(counter, value), rules);
                 }
             }
         }
