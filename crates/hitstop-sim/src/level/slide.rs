@@ -1,6 +1,7 @@
 //! Moving a body through the level.
 
-use super::brush::{SKIN_M, Trace};
+use super::contacts::Contacts;
+use super::convex::{LEAST_GROUND_NORMAL_Y, SKIN_M, Trace};
 use super::{Footing, Level, Touch, body_box};
 use crate::shape::{Aabb, flat, raised};
 use glam::{Vec2, Vec3};
@@ -28,9 +29,9 @@ impl Mover {
     /// Moves by its velocity, which loses its part into whatever is in the way.
     #[inline]
     pub fn advance(&mut self, level: &Level, seconds: f32) {
-        if self.footing == Footing::Air || self.velocity.y > 0.0 {
-            self.fly(level, seconds);
-        } else {
+        let is_airborne = self.footing == Footing::Air || self.velocity.y > 0.0;
+        let seconds = if is_airborne { self.fly(level, seconds) } else { seconds };
+        if self.footing != Footing::Air {
             self.velocity.y = 0.0;
             self.walk(level, flat(self.velocity) * seconds);
         }
@@ -53,61 +54,48 @@ impl Mover {
     /// Goes as far along `motion` as it can, after getting out of any solid.
     fn go(&mut self, level: &Level, motion: Vec3) -> Option<Touch> {
         let mut trace = level.trace(self.body(), self.position, self.position + motion);
-        if let Trace::Inside(_) = trace {
-            self.position = level.way_out(self.body(), self.position);
+        if let Trace::Inside(out) = trace {
+            self.position = level.way_out(self.body(), self.position, out.normal);
             trace = level.trace(self.body(), self.position, self.position + motion);
         }
-        match trace {
-            Trace::Clear => {
-                self.position += motion;
-                None
-            }
-            Trace::Touch(touch) | Trace::Inside(touch) => {
-                self.position = touch.point;
-                Some(touch)
-            }
-        }
+        self.position = trace.touch().map_or(self.position + motion, |touch| touch.point);
+        trace.touch()
     }
 
-    fn fly(&mut self, level: &Level, mut seconds: f32) {
+    /// Flies until it lands, and gives the time that is left to walk.
+    fn fly(&mut self, level: &Level, mut seconds: f32) -> f32 {
         self.footing = Footing::Air;
         // Differs from the velocity only while a rising body is carried up a slope.
         let mut heading = self.velocity;
-        let mut last: Option<Vec3> = None;
+        let mut contacts = Contacts::default();
         for _ in 0..MAX_TOUCHES {
+            let from = self.position;
             let Some(touch) = self.go(level, heading * seconds) else { break };
             seconds *= 1.0 - touch.share;
             if touch.is_ground() && self.velocity.y <= 0.0 {
-                return self.land(level, footing_on(&touch), seconds);
+                self.footing = footing_on(&touch);
+                return seconds;
             }
-            let wanted = heading;
+            contacts.add(touch.normal, from.distance_squared(touch.point));
+            if self.velocity.y <= 0.0 && contacts.hold_up() {
+                self.footing = Footing::Ground;
+                return seconds;
+            }
             if touch.is_ground() {
                 heading.y = heading.y.max(rise(touch.normal, flat(heading)));
             } else {
-                (heading, self.velocity) = (deflect(heading, touch.normal), deflect(self.velocity, touch.normal));
+                self.velocity = contacts.without_ground().slide(self.velocity);
             }
-            if let Some(other) = last.filter(|other| heading.dot(*other) < 0.0 && other.dot(touch.normal) < 0.9999) {
-                let crease = other.cross(touch.normal).normalize_or_zero();
-                if self.velocity.y <= 0.0 && is_gully(other, touch.normal) {
-                    return self.land(level, Footing::Ground, 0.0);
-                }
-                (heading, self.velocity) = (crease * crease.dot(wanted), crease * crease.dot(self.velocity));
-            }
-            last = Some(touch.normal);
+            heading = contacts.slide(heading);
         }
         // A fall too short to get through the skin must still find the ground.
         if (-2.0 * SKIN_M..=0.0).contains(&(self.velocity.y * seconds))
             && self.velocity.y <= 0.0
             && let Some(ground) = self.probe(level, 2.0 * SKIN_M).filter(Touch::is_ground)
         {
-            self.position = ground.point;
-            self.land(level, footing_on(&ground), 0.0);
+            (self.position, self.footing) = (ground.point, footing_on(&ground));
         }
-    }
-
-    fn land(&mut self, level: &Level, footing: Footing, seconds_left: f32) {
-        (self.footing, self.velocity.y) = (footing, 0.0);
-        self.walk(level, flat(self.velocity) * seconds_left);
+        0.0
     }
 
     #[inline]
@@ -118,6 +106,13 @@ impl Mover {
         let to = self.position + raised(way, 0.0);
         match level.open_floor(self.body(), self.position, to) {
             Some(footing) => (self.position, self.footing) = (to, footing),
+            None => self.walk_rough(level, way),
+        }
+    }
+
+    fn walk_rough(&mut self, level: &Level, way: Vec2) {
+        match level.open_terrain(self.body(), self.position, self.position + raised(way, 0.0), self.step_m) {
+            Some(end) => (self.position, self.footing) = end,
             None => {
                 self.clamber(level, way);
                 self.settle(level, way.length());
@@ -133,6 +128,8 @@ impl Mover {
             left *= 1.0 - touch.share;
             if touch.is_ground() {
                 ground = touch.normal;
+            } else if let Some(under) = self.slope_under(level, &touch).filter(|&under| under != ground) {
+                ground = under;
             } else if let Some(top) = self.ledge(level, touch.normal) {
                 let gained_m = flat(top.point - self.position).length();
                 left = left.clamp_length_max((left.length() - gained_m).max(0.0));
@@ -151,6 +148,12 @@ impl Mover {
                 last_wall = wall;
             }
         }
+    }
+
+    /// The ground under a ceiling that it has met. It may get further by following that down.
+    fn slope_under(&self, level: &Level, ceiling: &Touch) -> Option<Vec3> {
+        let under = if ceiling.normal.y < 0.0 { self.probe(level, 2.0 * SKIN_M) } else { None };
+        under.filter(Touch::is_ground).map(|ground| ground.normal)
     }
 
     /// The top of the wall that it has met, if that is low enough to step onto.
@@ -173,9 +176,21 @@ impl Mover {
         let drop_m = self.step_m + 2.0 * SKIN_M + walked_m * STEEPEST;
         let is_near =
             |ground: &Touch| self.position.y - ground.point.y <= drop_m + self.radius_m * slope(ground.normal);
-        match self.probe(level, drop_m + self.radius_m * STEEPEST).filter(Touch::is_ground).filter(is_near) {
-            Some(ground) => (self.position, self.footing) = (ground.point, footing_on(&ground)),
+        match self.probe(level, drop_m + self.radius_m * STEEPEST).filter(is_near) {
+            Some(ground) if ground.is_ground() => (self.position, self.footing) = (ground.point, footing_on(&ground)),
+            Some(_) => self.slip(level, drop_m),
             None => self.footing = Footing::Air,
+        }
+    }
+
+    /// Over something steep, stays grounded only if a short slide ends on ground or in a gully.
+    #[cold]
+    fn slip(&mut self, level: &Level, drop_m: f32) {
+        let mut slider = Self { velocity: Vec3::NEG_Y * drop_m, ..*self };
+        slider.fly(level, 1.0);
+        self.footing = slider.footing;
+        if slider.footing != Footing::Air {
+            self.position = slider.position;
         }
     }
 
@@ -195,29 +210,7 @@ fn rise(ground: Vec3, way: Vec2) -> f32 {
     -flat(ground).dot(way) / ground.y
 }
 
-/// The ground's rise per metre, straight uphill.
+/// How far the ground rises from the middle of a box to its corner, per metre of the box's radius.
 fn slope(ground: Vec3) -> f32 {
-    flat(ground).length() / ground.y
-}
-
-/// Whether two faces, each too steep to stand on, hold a body up between them along a line that is not.
-fn is_gully(a: Vec3, b: Vec3) -> bool {
-    let crease = a.cross(b).normalize_or_zero();
-    let cos = a.dot(b);
-    a.y > b.y * cos && b.y > a.y * cos && crease.y.abs() <= flat(crease).length() * STEEPEST
-}
-
-/// A velocity without its part into a surface. Pushing against a steep slope never lifts a body, or holds it up.
-fn deflect(velocity: Vec3, normal: Vec3) -> Vec3 {
-    let into = velocity.dot(normal);
-    if into >= 0.0 {
-        return velocity;
-    }
-    if normal.y <= 0.0 {
-        return velocity - normal * into;
-    }
-    let outward = normal.with_y(0.0);
-    let pushing = (velocity.dot(outward) + velocity.y.max(0.0) * normal.y).min(0.0);
-    let velocity = velocity - outward * (pushing / outward.length_squared());
-    velocity - normal * velocity.dot(normal).min(0.0)
+    if ground.y >= LEAST_GROUND_NORMAL_Y { (ground.x.abs() + ground.z.abs()) / ground.y } else { 0.0 }
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 /// A line whose squared length is below this is a point.
 const POINT_M2: f32 = 1e-12;
 /// Halvings of a hurtbox's line in the search for its nearest point to a cone.
-const CONE_HALVINGS: usize = 12;
+const CONE_HALVINGS: usize = 9;
 
 /// How two shapes lie to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 mod gap;
 pub(crate) mod sweep;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use gap::Gap;
 
