@@ -1,0 +1,3 @@
+//! Packs, written as designers write them.
+
+mod default;
