@@ -1,0 +1,37 @@
+//! Hitstop's dedicated server, as a library.
+//!
+//! A [`Server`] runs on threads of its own until it is dropped. One port number serves HTTP, where `POST /join` gives
+//! connect tokens, and encrypted UDP, where matches are played.
+//!
+//! ```
+//! use hitstop_server::{Config, Server};
+//!
+//! let server = Server::start(Config { listen: "127.0.0.1:0".parse()?, bots: 2, ..Config::default() })?;
+//! println!("join with: hitstop play {}", server.invite());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod admission;
+mod agones;
+mod config;
+mod error;
+mod http;
+mod metrics;
+mod results;
+mod room;
+mod scheduler;
+mod server;
+mod shared;
+mod udp;
+mod watchdog;
+
+pub use admission::{Claims, JoinKey};
+pub use agones::Agones;
+pub use config::{Access, Config, Limits, Tls};
+pub use error::Error;
+pub use hitstop_join::{DEFAULT_PORT, Invite, Secret};
+pub use metrics::Stats;
+pub use room::{Member, Observer, ObserverFactory, RoomInfo, Roster};
+pub use server::Server;

@@ -1,0 +1,10 @@
+//! A real server and real clients, over loopback sockets.
+
+mod admission;
+mod agones;
+mod hardening;
+mod matches;
+mod operations;
+mod reconnecting;
+mod rooms;
+mod support;
