@@ -1,0 +1,44 @@
+//! From a player's hands to an [`Input`].
+
+use super::sight;
+use crate::camera::{Camera, aims};
+use crate::controls::{Action, Hands};
+use hitstop_sim::rules::{PhaseId, Plane};
+use hitstop_sim::{Buttons, CharacterId, Input, Rules, Stick, View};
+
+/// What a player's input remembers between frames.
+#[derive(Clone, Copy, Default)]
+pub struct Pilot {
+    pub locked: Option<CharacterId>,
+    /// The phase in which the player said that they are ready. It holds until that ends.
+    ready_in: Option<PhaseId>,
+}
+
+impl Pilot {
+    /// With no hands, as while a menu is open, the character stands still.
+    pub fn input(
+        &mut self,
+        hands: Option<&Hands>,
+        camera: &Camera,
+        rules: &Rules,
+        view: &View,
+        me: CharacterId,
+    ) -> Input {
+        let pressed = |action| hands.is_some_and(|hands| hands.pressed(action));
+        let sighted =
+            view.character(me).filter(|_| aims(rules)).and_then(|me| sight::aim(&camera.steady_eye(), rules, view, me));
+        let aim = sighted.unwrap_or(camera.aim());
+        if self.locked.is_some() != pressed(Action::Lock) && rules.mode.plane == Plane::Free && !aims(rules) {
+            self.locked = view.pick_target(rules, me, aim, self.locked);
+        } else {
+            self.locked = None;
+        }
+        let was_ready = self.ready_in == Some(view.phase);
+        self.ready_in = (was_ready != pressed(Action::Ready)).then_some(view.phase);
+
+        let (mut held, pressed) = hands.map(Hands::buttons).unwrap_or_default();
+        held.set(Buttons::READY, self.ready_in.is_some());
+        let stick = Stick::new(camera.to_world(rules.mode.plane, hands.map(Hands::stick).unwrap_or_default()));
+        Input { stick, aim, target: self.locked, held, pressed }
+    }
+}

@@ -1,0 +1,106 @@
+//! Everybody in a list: the lobby, the results, and the leaders during a match.
+
+use super::Sheet;
+use super::flow::{self, Stage};
+use crate::controls::{Action, Hands};
+use crate::ui::{Canvas, DIM, GOLD, GREEN, INK, PALE, PANEL, WHITE};
+use egui::{Align2, Rect, pos2, vec2};
+use hitstop_sim::rules::Condition;
+use hitstop_sim::{CharacterView, Outcome};
+use std::cmp::Reverse;
+
+const MAX_ROWS: usize = 12;
+const WIDTH: f32 = 720.0;
+
+/// The best first, cut to `most` but with every local player kept. Each has its place, from 1.
+fn standings<'a>(sheet: &Sheet<'a>, most: usize) -> Vec<(usize, &'a CharacterView)> {
+    let (mut all, result): (Vec<_>, _) = (sheet.moment.contestants().collect(), sheet.moment.view.match_result);
+    all.sort_by_key(|it| {
+        (result != Some(Outcome::Won(it.side())), Reverse((it.round_wins, it.stocks, it.kos)), it.deaths)
+    });
+    (1..).zip(all).filter(|(place, it)| *place <= most || sheet.tag(it.id).is_some()).collect()
+}
+
+/// A column's heading, and what it says of a character.
+type Column = (&'static str, fn(&CharacterView) -> String);
+
+fn columns(sheet: &Sheet, stage: Stage) -> Vec<Column> {
+    let rules = sheet.moment.rules;
+    let over = stage != Stage::Lobby;
+    let all: [(bool, Column); 4] = [
+        (rules.mode.teams > 0, ("Team", |it| it.team.to_string())),
+        (over && flow::has_rounds(rules), ("Rounds", |it| it.round_wins.to_string())),
+        (over && !flow::has_rounds(rules), ("KOs", |it| it.kos.to_string())),
+        (over && !flow::has_rounds(rules), ("Falls", |it| it.deaths.to_string())),
+    ];
+    all.into_iter().filter_map(|(shown, column)| shown.then_some(column)).collect()
+}
+
+pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>) {
+    let (rows, columns) = (standings(sheet, MAX_ROWS), columns(sheet, stage));
+    let (heading, colour) = match stage {
+        Stage::Results(Outcome::Won(side)) => sheet.winner(side),
+        Stage::Results(Outcome::Draw) => ("Draw".into(), WHITE),
+        _ => ("Lobby".into(), GOLD),
+    };
+    let pitch = if rows.len() > 8 { 32.0 } else { 42.0 };
+    let top = canvas.screen.center() - vec2(0.0, pitch * rows.len() as f32 / 2.0 - 10.0);
+    canvas.painter.rect_filled(canvas.screen, 0.0, INK.gamma_multiply(0.35));
+    canvas.title_within(top - vec2(0.0, 82.0), Align2::CENTER_CENTER, &heading, vec2(WIDTH, 62.0), colour);
+    let column_x = |index: usize| top.x + WIDTH / 2.0 - 170.0 - 76.0 * (columns.len() - 1 - index) as f32;
+    for (index, (heading, _)) in columns.iter().enumerate() {
+        canvas.title(pos2(column_x(index), top.y - 12.0), Align2::CENTER_CENTER, heading, 11.0, PALE);
+    }
+    let votes = flow::ends_when(&sheet.moment.rules[sheet.moment.view.phase], Condition::AllReady);
+    for (row, &(place, character)) in rows.iter().enumerate() {
+        let rect = Align2::CENTER_TOP.anchor_size(top + vec2(0.0, pitch * row as f32), vec2(WIDTH, pitch - 5.0));
+        draw_row(canvas, sheet, (place, character), rect, votes);
+        for (index, (_, cell)) in columns.iter().enumerate() {
+            canvas.title(pos2(column_x(index), rect.center().y), Align2::CENTER_CENTER, &cell(character), 16.0, WHITE);
+        }
+    }
+    let foot = top + vec2(-WIDTH / 2.0, pitch * rows.len() as f32 + 24.0);
+    let vote = if stage == Stage::Lobby { "Ready" } else { "Rematch" };
+    let foot = hands.filter(|_| votes).map_or(foot, |hands| canvas.hint(foot, &hands.label(Action::Ready), vote));
+    canvas.hint(foot, "Esc", "Menu");
+    if let Some(ticks) = sheet.moment.view.phase_ticks_left {
+        let words = format!("Next match in {:.0} s", sheet.moment.seconds(ticks).ceil());
+        canvas.text(pos2(top.x + WIDTH / 2.0, foot.y), Align2::RIGHT_CENTER, &words, 15.0, WHITE);
+    }
+}
+
+fn draw_row(canvas: &Canvas, sheet: &Sheet, (place, character): (usize, &CharacterView), rect: Rect, votes: bool) {
+    let at = |x: f32| rect.left_center() + vec2(x, 0.0);
+    canvas.slab(rect, if sheet.tag(character.id).is_some() { DIM } else { PANEL });
+    canvas.slab(rect.with_max_x(rect.left() + 44.0), sheet.colour(character));
+    canvas.title(at(22.0), Align2::CENTER_CENTER, &place.to_string(), 18.0, INK);
+    canvas.title_within(at(58.0), Align2::LEFT_CENTER, &sheet.name(character.id), vec2(190.0, 16.0), WHITE);
+    canvas.title_within(at(260.0), Align2::LEFT_CENTER, &sheet.kind(character), vec2(110.0, 12.0), PALE);
+    if votes {
+        let (words, colour) = if character.ready { ("Ready", GREEN) } else { ("...", PALE) };
+        canvas.title(at(WIDTH - 60.0), Align2::CENTER_CENTER, words, 14.0, colour);
+    }
+}
+
+pub fn draw_leaders(canvas: &Canvas, sheet: &Sheet) {
+    for (row, (place, character)) in standings(sheet, 4).into_iter().enumerate() {
+        let rect =
+            Rect::from_min_size(canvas.screen.left_bottom() + vec2(18.0, 26.0 * row as f32 - 240.0), vec2(190.0, 23.0));
+        canvas.slab(rect, PANEL);
+        let words = format!("{place}  {}", sheet.name(character.id));
+        canvas.title_within(
+            rect.left_center() + vec2(10.0, 0.0),
+            Align2::LEFT_CENTER,
+            &words,
+            vec2(136.0, 11.0),
+            sheet.colour(character),
+        );
+        canvas.title(
+            rect.right_center() - vec2(10.0, 0.0),
+            Align2::RIGHT_CENTER,
+            &character.kos.to_string(),
+            13.0,
+            WHITE,
+        );
+    }
+}

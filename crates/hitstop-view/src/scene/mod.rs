@@ -1,0 +1,115 @@
+//! The world of a match, as a [`Picture`].
+
+mod cast;
+mod cue;
+mod effects;
+mod model;
+mod overlay;
+mod particles;
+mod shapes;
+mod sprays;
+mod stage;
+mod things;
+mod trails;
+
+pub use cast::Cast;
+pub use cue::Cue;
+
+use crate::colour::{self, linear, paint};
+use crate::mesh::Mesh;
+use crate::moment::Moment;
+use crate::picture::{Finish, Picture, Sky};
+use effects::Effects;
+use glam::{Affine3A, Vec3, Vec4};
+use hitstop_pack::Looks;
+use hitstop_sim::rules::Plane;
+use hitstop_sim::{CharacterView, Rules, State};
+use shapes::Shapes;
+use std::sync::Arc;
+
+pub struct Scene {
+    pub cast: Cast,
+    pub effects: Effects,
+    shapes: Shapes,
+    level: Arc<Mesh>,
+    scenery: Arc<Mesh>,
+    sky: Sky,
+    seconds: f32,
+}
+
+impl Scene {
+    /// Adds to `flaws` what cannot be drawn, and why.
+    pub fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
+        let light = |colour| linear(colour::of_pack(colour));
+        let (look, plane) = (&looks.arena, rules.mode.plane);
+        let toward_sun = if plane == Plane::Line { Vec3::new(-0.45, 0.7, 0.55) } else { Vec3::new(0.55, 0.62, 0.4) };
+        let sky = Sky {
+            zenith: light(look.sky),
+            horizon: light(look.horizon),
+            sun: light(look.sun),
+            toward_sun: toward_sun.normalize(),
+        };
+        let accent = sky.horizon / sky.horizon.max_element().max(0.01);
+        let stone = look.blocks.first().map_or(Vec3::splat(0.3), |&floor| light(floor));
+        Self {
+            level: Arc::new(stage::level(&rules.arena, look.blocks.iter().map(|&block| light(block)), accent)),
+            scenery: Arc::new(stage::scenery(&rules.arena, plane, stone, accent)),
+            cast: Cast::new(looks.characters, flaws),
+            effects: Effects::new(),
+            shapes: Shapes::new(),
+            sky,
+            seconds: 0.0,
+        }
+    }
+
+    pub fn advance(&mut self, moment: &Moment, seconds: f32) {
+        self.seconds += seconds;
+        self.effects.advance(seconds);
+        self.effects.sustain(moment.rules, moment.view, seconds);
+    }
+
+    /// Fills a picture that has its eye. With `volumes`, it also shows what the rules see.
+    pub fn draw(&self, picture: &mut Picture, moment: &Moment, volumes: bool) {
+        let Moment { rules, view, .. } = *moment;
+        (picture.sky, picture.seconds) = (self.sky, self.seconds);
+        picture.add(&self.level, [Affine3A::IDENTITY], Vec3::ONE, Finish::Level);
+        picture.add(&self.scenery, [Affine3A::IDENTITY], Vec3::ONE, Finish::Scenery);
+        for character in view.characters.iter().filter(|character| character.state != State::Out) {
+            self.draw_character(picture, rules, character, volumes);
+        }
+        things::draw_arena_things(picture, &self.shapes, rules, view);
+        things::draw_projectiles(picture, &self.shapes, rules, view);
+        self.effects.trails.draw(picture);
+        self.effects.particles.draw(picture);
+        moment.local_characters().for_each(|player| overlay::draw_aim(picture, &self.shapes, rules, player));
+        if volumes {
+            overlay::draw_hitboxes(picture, &self.shapes, view);
+        }
+    }
+
+    fn draw_character(&self, picture: &mut Picture, rules: &Rules, character: &CharacterView, volumes: bool) {
+        let kind = &rules[character.kind];
+        // The margin is for its shadow, and for what it holds.
+        if !picture.eye.may_see(character.position, 3.0 * kind.height_m.max(kind.radius_m)) {
+            return;
+        }
+        let tint = colour::of_player(character);
+        let shimmer = 0.2 + 0.14 * (self.seconds * 24.0).sin();
+        let glow = match character {
+            CharacterView { invulnerable: true, .. } => Vec4::new(0.8, 0.95, 1.0, shimmer),
+            CharacterView { armoured: true, .. } => Vec4::new(1.0, 0.6, 0.05, shimmer),
+            _ => Vec4::ZERO,
+        };
+        let flash = self.effects.flash(character.id).unwrap_or(glow);
+        self.cast.draw(picture, &self.shapes, rules, character, tint, Finish::Figure { flash });
+        if !character.state.is_alive() {
+            return;
+        }
+        if rules.mode.plane == Plane::Free {
+            things::mark_ground(picture, rules, character.position, kind.radius_m * 1.6, paint(tint, 0.85));
+        }
+        if volumes {
+            overlay::draw_hurtboxes(picture, &self.shapes, rules, character);
+        }
+    }
+}
