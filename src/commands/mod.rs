@@ -1,19 +1,55 @@
 //! One module for each command, with its `Args` and a `run` that prints only through [`Output`].
 
+mod bench;
+mod bots;
+mod check;
+mod demo;
+mod game;
+#[cfg(feature = "view")]
+mod play;
 mod rig;
+mod serve;
+mod sim;
+mod token;
 
 use crate::output::Output;
-use clap::{CommandFactory, Subcommand};
+use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Open the game: alone against bots, hosting, or joining
+    #[cfg(feature = "view")]
+    Play(Box<play::Args>),
+    /// Watch bots fight on a real server, over a bad connection
+    Demo(demo::Args),
+    /// Run the dedicated server
+    Serve(Box<serve::Args>),
+    /// Join a server with clients that bots play
+    Bots(bots::Args),
+    /// Play a host and bot clients on a virtual clock and link, as fast as the CPU allows
+    Sim(sim::Args),
+    /// List every error in a pack, each with its file, line and fix
+    Check(check::Args),
+    /// Measure what a pack costs
+    Bench(bench::Args),
+    /// Mint a join token, as a game's own backend would
+    Token(token::Args),
     /// List a glTF file's bones and clips, or print one pose
     Rig(rig::Args),
 }
 
 pub(crate) fn run(command: Option<Command>, output: &Output) -> anyhow::Result<()> {
     match command {
+        #[cfg(feature = "view")]
+        Some(Command::Play(args)) => play::run(*args, output),
+        Some(Command::Demo(args)) => demo::run(args, output),
+        Some(Command::Serve(args)) => serve::run(*args, output),
+        Some(Command::Bots(args)) => bots::run(args, output),
+        Some(Command::Sim(args)) => sim::run(args, output),
+        Some(Command::Check(args)) => check::run(args, output),
+        Some(Command::Bench(args)) => bench::run(args, output),
+        Some(Command::Token(args)) => token::run(args, output),
         Some(Command::Rig(args)) => rig::run(args, output),
-        None => output.say(crate::Cli::command().render_help()),
+        None => demo::run(demo::Args::default(), output),
     }
 }

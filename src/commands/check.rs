@@ -1,0 +1,66 @@
+//! `hitstop check`: every error in a pack.
+
+use crate::output::Output;
+use anyhow::bail;
+use hitstop_pack::{Entry, Errors, Pack};
+use serde::Serialize;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The pack's folder [default: the embedded pack]
+    dir: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    let checked = Pack::open_or_embedded(args.dir.as_deref()).and_then(|pack| pack.check().map(|()| pack));
+    let report = match checked {
+        Ok(pack) => Report { ok: true, errors: Errors::default(), hash: Some(pack.hash().into()), modes: modes(&pack) },
+        Err(errors) => Report { ok: false, errors, hash: None, modes: Vec::new() },
+    };
+    output.report(&report)?;
+    match report.errors.len() {
+        0 => Ok(()),
+        1 => bail!("the pack has 1 error"),
+        count => bail!("the pack has {count} errors"),
+    }
+}
+
+fn modes(pack: &Pack) -> Vec<Mode> {
+    let names = |entries: Vec<&Entry>| entries.into_iter().map(|entry| entry.name.clone()).collect();
+    let mode = |Entry { name, .. }: &Entry| Mode {
+        name: name.clone(),
+        characters: names(pack.characters(name)),
+        arenas: names(pack.arenas(name)),
+    };
+    pack.modes().into_iter().map(mode).collect()
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    errors: Errors,
+    hash: Option<String>,
+    modes: Vec<Mode>,
+}
+
+#[derive(Serialize)]
+struct Mode {
+    name: String,
+    characters: Vec<String>,
+    arenas: Vec<String>,
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.ok {
+            return self.errors.fmt(f);
+        }
+        writeln!(f, "The pack has no errors. It can be played as:")?;
+        let width = self.modes.iter().map(|mode| mode.name.len()).max().unwrap_or(0);
+        self.modes.iter().try_for_each(|Mode { name, characters, arenas }| {
+            writeln!(f, "  {name:width$}  {} in {}", characters.join(", "), arenas.join(", "))
+        })
+    }
+}
