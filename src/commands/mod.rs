@@ -50,6 +50,18 @@ pub(crate) fn run(command: Option<Command>, output: &Output) -> anyhow::Result<(
         Some(Command::Bench(args)) => bench::run(args, output),
         Some(Command::Token(args)) => token::run(args, output),
         Some(Command::Rig(args)) => rig::run(args, output),
-        None => demo::run(demo::Args::default(), output),
+        None => play_or_demo(output),
     }
+}
+
+fn play_or_demo(output: &Output) -> anyhow::Result<()> {
+    #[cfg(feature = "view")]
+    let cause = match play::run(play::Args::default(), output) {
+        Err(error) if error.is::<hitstop_view::NoWindow>() => error,
+        played => return played,
+    };
+    #[cfg(not(feature = "view"))]
+    let cause = "this build has no window";
+    output.say(format_args!("Running `hitstop demo` in place of the game: {cause}."))?;
+    demo::run(demo::Args::default(), output)
 }

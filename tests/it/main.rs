@@ -1,6 +1,8 @@
 //! The commands, run as users run them.
 
 mod rig;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod window;
 
 use serde_json::Value;
 use std::ffi::OsStr;

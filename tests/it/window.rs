@@ -43,7 +43,11 @@ impl Display {
     }
 
     fn xdotool(&self, args: &str) -> String {
-        let output = Command::new("xdotool").env("DISPLAY", &self.name).args(args.split_whitespace()).output().expect("xdotool is installed");
+        let output = Command::new("xdotool")
+            .env("DISPLAY", &self.name)
+            .args(args.split_whitespace())
+            .output()
+            .expect("xdotool is installed");
         assert!(output.status.success(), "xdotool {args}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
@@ -82,7 +86,8 @@ impl Window<'_> {
     }
 
     fn focus(&self) {
-        self.display.xdotool(&format!("search --sync --all --pid {} --name Hitstop windowfocus --sync", self.game.0.id()));
+        self.display
+            .xdotool(&format!("search --sync --all --pid {} --name Hitstop windowfocus --sync", self.game.0.id()));
     }
 
     fn keys(&self, keys: &str) {

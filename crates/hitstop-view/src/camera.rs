@@ -23,10 +23,11 @@ struct Mount {
 }
 
 const BEHIND: Mount =
-    Mount { distance_m: 5.6, beside_m: 0.8, pitch_rad: -0.26, field_of_view_rad: 0.95, rates: (22.0, 9.0) };
+    Mount { distance_m: 6.2, beside_m: 0.7, pitch_rad: -0.3, field_of_view_rad: 0.9, rates: (22.0, 9.0) };
 const SHOULDER: Mount =
     Mount { distance_m: 2.9, beside_m: 0.85, pitch_rad: 0.0, field_of_view_rad: 1.0, rates: (1e4, 30.0) };
 const CIRCLING: Mount = Mount { beside_m: 0.0, field_of_view_rad: 0.75, ..BEHIND };
+const SWING_RAD: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Camera {
@@ -37,6 +38,8 @@ pub struct Camera {
     yaw_rad: f32,
     /// Of the aim; upward.
     pitch_rad: f32,
+    /// How far it has gone round to the right of the aim, so that the player does not hide a near target.
+    swing_rad: f32,
     focus: Vec3,
     distance_m: f32,
     /// Whom it last followed, and how often they had been put somewhere else.
@@ -48,7 +51,7 @@ pub struct Camera {
 }
 
 /// The share of a gap that closes in `seconds` at `rate`, the same at any frame rate.
-fn ease(rate: f32, seconds: f32) -> f32 {
+pub fn ease(rate: f32, seconds: f32) -> f32 {
     1.0 - (-rate * seconds).exp()
 }
 
@@ -61,6 +64,11 @@ impl Camera {
 
     pub fn aim(&self) -> Aim {
         Aim::new(self.yaw_rad, self.pitch_rad)
+    }
+
+    /// Whether it has taken its direction from where this character was last put.
+    pub fn follows(&self, character: &CharacterView) -> bool {
+        self.followed == Some((character.id, character.teleports))
     }
 
     /// The direction in world X and Z of a stick that is pushed right and away.
@@ -108,7 +116,8 @@ impl Camera {
         let mount = if aims(rules) { SHOULDER } else { BEHIND };
         let mount = Mount { distance_m: mount.distance_m * size, beside_m: mount.beside_m * size, ..mount };
         let head = player.position + Vec3::Y * 1.75 * size;
-        let jumped = self.followed.replace((player.id, player.teleports)) != Some((player.id, player.teleports));
+        let jumped = !self.follows(player);
+        self.followed = Some((player.id, player.teleports));
         if !std::mem::take(&mut self.forgives_jump) && jumped {
             (self.yaw_rad, self.pitch_rad) = (player.facing.x.atan2(player.facing.y), 0.0);
             (self.focus, self.distance_m) = (head, mount.distance_m);
@@ -118,6 +127,10 @@ impl Camera {
             let gap_rad = (toward.x.atan2(toward.z) - self.yaw_rad + PI).rem_euclid(TAU) - PI;
             self.yaw_rad += gap_rad * ease(toward.with_y(0.0).length().min(3.0) * 2.5, seconds);
         }
+        let nearness = locked.map_or(f32::from(self.drifts && !aims(rules)), |locked| {
+            (1.5 - locked.position.distance(player.position) / (4.0 * size)).clamp(0.0, 1.0)
+        });
+        self.swing_rad += (SWING_RAD * nearness - self.swing_rad) * ease(3.0, seconds);
         if self.drifts && aims(rules) {
             (self.yaw_rad, self.pitch_rad) = (player.aim.yaw_rad(), player.aim.pitch_rad());
         }
@@ -142,7 +155,7 @@ impl Camera {
     /// Backs away from the focus, and stops short of any wall.
     fn look(&mut self, rules: &Rules, mount: Mount, seconds: f32) {
         let Mount { distance_m: wanted_m, field_of_view_rad, .. } = mount;
-        let forward = Aim::new(self.yaw_rad, self.pitch_rad + mount.pitch_rad).direction();
+        let forward = Aim::new(self.yaw_rad + self.swing_rad, self.pitch_rad + mount.pitch_rad).direction();
         let right = self.aim().facing().perp() * mount.beside_m;
         let arm = Vec3::new(right.x, 0.0, right.y) - forward * wanted_m;
         let wall = rules.arena.level.ray(self.focus, self.focus + arm * 1.06).filter(|touch| !touch.one_way);
@@ -165,7 +178,7 @@ impl Camera {
         let size = fight.max - fight.min;
         let half_height_m = ((size.x / 2.0 + 1.8) / aspect).max(size.y / 2.0 + 1.7).max(2.1);
         let share = if self.distance_m == 0.0 { 1.0 } else { ease(7.0, seconds) };
-        self.focus = self.focus.lerp(fight.centre().with_y(fight.min.y + size.y * 0.4 + half_height_m * 0.58), share);
+        self.focus = self.focus.lerp(fight.centre().with_y(fight.min.y + size.y * 0.4 + half_height_m * 0.56), share);
         self.distance_m += (half_height_m / (FIELD_OF_VIEW_RAD / 2.0).tan() - self.distance_m) * share;
         let position = self.focus + Vec3::new(0.0, 0.09, 1.0) * self.distance_m;
         self.eye = Eye { position, focus: self.focus, field_of_view_rad: FIELD_OF_VIEW_RAD };

@@ -66,7 +66,7 @@ pub struct Sky {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finish {
     /// Tiled, casting and taking shadows.
-    Level,
+    Level { opacity: f32 },
     /// Far away, without shadows.
     Scenery,
     /// Banded light, a rim and an outline. The flash is a colour, and how much of it replaces the mesh's own.
@@ -74,6 +74,8 @@ pub enum Finish {
     /// See-through, in the tint's colour, and over everything else.
     Glass { opacity: f32 },
 }
+
+pub const SOLID_LEVEL: Finish = Finish::Level { opacity: 1.0 };
 
 /// A mesh in a place.
 pub struct Item {

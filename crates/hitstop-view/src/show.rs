@@ -48,6 +48,7 @@ impl Show {
             self.camera.jolt(at, strength * frame.shake);
         }
         self.camera.advance(moment, frame.canvas.screen.aspect_ratio(), frame.seconds);
+        self.scene.clear_sight(moment, &self.camera.steady_eye(), frame.seconds);
         frame.picture.clear();
         frame.picture.eye = self.camera.eye();
         self.scene.draw(frame.picture, moment, self.volumes);

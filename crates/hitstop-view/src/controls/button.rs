@@ -69,6 +69,8 @@ impl Button {
         match self {
             Self::Key(KeyCode::ShiftLeft) => "Shift".into(),
             Self::Key(KeyCode::ControlLeft) => "Ctrl".into(),
+            Self::Key(KeyCode::ShiftRight) => "R Shift".into(),
+            Self::Key(KeyCode::ControlRight) => "R Ctrl".into(),
             Self::Key(KeyCode::Escape) => "Esc".into(),
             Self::Key(code) => {
                 let name = format!("{code:?}").replace("Numpad", "Num");

@@ -4,7 +4,7 @@ use super::sight;
 use crate::camera::{Camera, aims};
 use crate::controls::{Action, Hands};
 use hitstop_sim::rules::{PhaseId, Plane};
-use hitstop_sim::{Buttons, CharacterId, Input, Rules, Stick, View};
+use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Stick, View};
 
 /// What a player's input remembers between frames.
 #[derive(Clone, Copy, Default)]
@@ -25,9 +25,12 @@ impl Pilot {
         me: CharacterId,
     ) -> Input {
         let pressed = |action| hands.is_some_and(|hands| hands.pressed(action));
-        let sighted =
-            view.character(me).filter(|_| aims(rules)).and_then(|me| sight::aim(&camera.steady_eye(), rules, view, me));
-        let aim = sighted.unwrap_or(camera.aim());
+        let aim = match view.character(me).filter(|_| rules.mode.plane == Plane::Free) {
+            // The camera is about to take its direction from the character, who must not turn to the camera's first.
+            Some(me) if !camera.follows(me) => Aim::new(me.facing.x.atan2(me.facing.y), 0.0),
+            Some(me) if aims(rules) => sight::aim(&camera.steady_eye(), rules, view, me).unwrap_or(camera.aim()),
+            _ => camera.aim(),
+        };
         if self.locked.is_some() != pressed(Action::Lock) && rules.mode.plane == Plane::Free && !aims(rules) {
             self.locked = view.pick_target(rules, me, aim, self.locked);
         } else {

@@ -14,7 +14,7 @@ pub enum Stage {
     /// This many seconds to the fight, rounded up.
     Countdown(u32),
     Fight,
-    /// A round is over, and has yet to be scored.
+    /// A round is over, and its winner has yet to be announced.
     Stopped,
     Scored(Outcome),
     Results(Outcome),
@@ -32,14 +32,22 @@ pub fn stage(rules: &Rules, view: &View) -> Stage {
         _ if next.is_some_and(is_fight) => {
             Stage::Countdown(view.phase_ticks_left.unwrap_or(0).div_ceil(rules.mode.tick_hz.into()).max(1))
         }
+        // A knockout is announced before its winner is, if a later phase still shows the result.
+        _ if scores(phase) && next.is_some_and(|next| !next.on_enter.contains(&FlowAction::ResetRound)) => {
+            Stage::Stopped
+        }
         (_, Some(outcome)) => Stage::Scored(outcome),
         _ if phase.on_leave.contains(&FlowAction::ScoreRound) => Stage::Stopped,
-        _ if next.is_some_and(|next| next.on_enter.contains(&FlowAction::ScoreRound)) => Stage::Stopped,
+        _ if next.is_some_and(scores) => Stage::Stopped,
         _ if has_rounds(rules) && next.and_then(|next| next.timer).is_some_and(|(_, then)| is_fight(&rules[then])) => {
             Stage::Round(view.rounds.saturating_add(1))
         }
         _ => Stage::Between,
     }
+}
+
+fn scores(phase: &Phase) -> bool {
+    phase.on_enter.contains(&FlowAction::ScoreRound)
 }
 
 fn is_fight(phase: &Phase) -> bool {

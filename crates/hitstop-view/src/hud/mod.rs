@@ -7,6 +7,7 @@ pub mod flow;
 mod moves;
 pub mod network;
 mod overhead;
+mod specials;
 mod table;
 mod versus;
 

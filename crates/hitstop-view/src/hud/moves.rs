@@ -3,7 +3,7 @@
 use crate::controls::{Action, Hands};
 use crate::moment::Moment;
 use crate::ui::{BLUE, Canvas, DIM, GOLD, PALE, PANEL, WHITE};
-use egui::{Align2, Rect, vec2};
+use egui::{Align, Align2, Rect, vec2};
 use hitstop_sim::rules::{Counter, Stances};
 use hitstop_sim::{CharacterView, State};
 
@@ -54,7 +54,10 @@ pub fn draw(canvas: &Canvas, moment: &Moment, player: &CharacterView, hands: &Ha
         entries
             .iter()
             .fold(start, |at, entry| canvas.hint(at, &hands.label(entry.action), &entry.name.replace('_', " ")));
-        return;
+        let is_left = moment.contestants().next().is_some_and(|first| first.id == player.id);
+        let (side, x) = if is_left { (Align::Min, 40.0) } else { (Align::Max, canvas.screen.right() - 40.0) };
+        let y = canvas.screen.bottom() - 30.0 - 42.0 * moment.rules.counters.len() as f32;
+        return super::specials::draw(canvas, moment.rules, player, hands, egui::pos2(x, y), side);
     }
     let corner = canvas.screen.right_bottom() - vec2(18.0 + (ROW.x + 12.0) * seat as f32, 100.0);
     let mut rows =

@@ -4,7 +4,7 @@ mod meshes;
 mod programs;
 
 use crate::mesh::Image;
-use crate::picture::{Finish, Item, Picture};
+use crate::picture::{Finish, Item, Picture, SOLID_LEVEL};
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 use meshes::Meshes;
@@ -142,7 +142,7 @@ impl Renderer {
     fn cast_shadows(&self, sun: Pass) -> Result<(), Infallible> {
         let states = RenderStates { write_mask: WriteMask::DEPTH, cull: Cull::None, ..SOLID };
         self.draw_items(&self.programs.shadow, sun, states, |finish| {
-            matches!(finish, Finish::Level | Finish::Figure { .. })
+            matches!(finish, Finish::Level { .. } | Finish::Figure { .. })
         });
         Ok(())
     }
@@ -153,12 +153,15 @@ impl Renderer {
         self.light(figure, sun);
         self.draw_items(figure, pass, RenderStates { cull: Cull::None, ..SOLID }, is_figure);
         self.draw_items(outline, pass, RenderStates { cull: Cull::Front, ..SOLID }, is_figure);
-        for (program, wanted) in [(level, Finish::Level), (scenery, Finish::Scenery)] {
+        for (program, wanted) in [(level, SOLID_LEVEL), (scenery, Finish::Scenery)] {
             self.light(program, sun);
             self.draw_items(program, pass, SOLID, |finish| finish == wanted);
         }
         self.draw_sky(pass, sun)?;
         self.draw_sprites(pass);
+        self.light(level, sun);
+        let is_faded = |finish| matches!(finish, Finish::Level { .. }) && finish != SOLID_LEVEL;
+        self.draw_items(level, pass, RenderStates { cull: Cull::Back, ..SEE_THROUGH }, is_faded);
         self.light(glass, sun);
         let over_all = RenderStates { depth_test: DepthTest::Always, cull: Cull::Back, ..SEE_THROUGH };
         self.draw_items(glass, pass, over_all, |finish| matches!(finish, Finish::Glass { .. }));
@@ -189,8 +192,10 @@ impl Renderer {
                 Finish::Figure { flash } => {
                     program.use_uniform_if_required("flash", three_d::Vec4::from(flash.to_array()))
                 }
-                Finish::Glass { opacity } => program.use_uniform("opacity", opacity),
-                Finish::Level | Finish::Scenery => {}
+                Finish::Glass { opacity } | Finish::Level { opacity } => {
+                    program.use_uniform_if_required("opacity", opacity)
+                }
+                Finish::Scenery => {}
             }
             self.draw_parts(program, item, states, pass.viewport);
         }

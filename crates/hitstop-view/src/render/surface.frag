@@ -34,7 +34,9 @@ float tiles(vec3 normal) {
     vec2 blur = fwidth(at) + 1e-5;
     vec2 seam = clamp((0.012 - abs(fract(at + 0.5) - 0.5)) / blur + 0.5, 0.0, 1.0);
     vec2 cell = floor(at + 0.001);
-    float shade = 0.12 * mod(cell.x + cell.y, 2.0) + 0.1 * hash(cell) - 0.11 - 0.4 * max(seam.x, seam.y);
+    vec2 bevel = clamp((0.012 - abs(fract(at + 0.476) - 0.5)) / blur + 0.5, 0.0, 1.0);
+    float shade = 0.12 * mod(cell.x + cell.y, 2.0) + 0.16 * hash(cell) - 0.14;
+    shade += mix(0.22 * max(bevel.x, bevel.y), -0.4, max(seam.x, seam.y));
     return 1.0 + shade * clamp(1.2 - 5.0 * max(blur.x, blur.y), 0.0, 1.0);
 }
 
@@ -45,7 +47,7 @@ void main() {
     vec3 normal = normalize(vNormal);
     float facing = dot(normal, towardSun);
     vec3 ambient = mix(0.1 + 0.3 * horizon, vec3(0.17, 0.18, 0.27) + 0.4 * zenith, 0.5 + 0.5 * normal.y);
-    float fog = 1.0 - exp2(-max(range - 18.0, 0.0) * 0.0085);
+    float fog = 1.0 - exp2(-max(range - 18.0, 0.0) * 0.006);
 #ifdef GLASS
     float edge = 1.0 - abs(dot(normal, ray));
     pixel = vec4(encoded(tint), 1.0) * opacity * (0.22 + 0.78 * smoothstep(0.45, 0.72, edge));
@@ -68,5 +70,8 @@ void main() {
     fog = max(fog, smoothstep(-6.0, -70.0, vWorld.y));
 #endif
     pixel = vec4(encoded(mix(colour, air(ray), fog)), 1.0);
+#ifdef LEVEL
+    pixel *= opacity;
+#endif
 #endif
 }

@@ -145,7 +145,7 @@ mod tests {
                 };
                 character.animation.slots[0] = BlendSlot { clip, time, weight: 255 };
                 let mut picture = Picture::default();
-                assert!(cast.draw_models(&mut picture, &rules, &character, Vec3::ONE, Finish::Level));
+                assert!(cast.draw_models(&mut picture, &rules, &character, Vec3::ONE, Finish::Scenery));
                 let drawn = |name: &str| {
                     let joint = joints
                         .iter()

@@ -6,6 +6,7 @@ mod effects;
 mod model;
 mod overlay;
 mod particles;
+mod platforms;
 mod shapes;
 mod sprays;
 mod stage;
@@ -18,12 +19,14 @@ pub use cue::Cue;
 use crate::colour::{self, linear, paint};
 use crate::mesh::Mesh;
 use crate::moment::Moment;
-use crate::picture::{Finish, Picture, Sky};
+use crate::picture::{Eye, Finish, Picture, SOLID_LEVEL, Sky};
 use effects::Effects;
 use glam::{Affine3A, Vec3, Vec4};
 use hitstop_pack::Looks;
+use hitstop_sim::level::BlockKind;
 use hitstop_sim::rules::Plane;
 use hitstop_sim::{CharacterView, Rules, State};
+use platforms::Platform;
 use shapes::Shapes;
 use std::sync::Arc;
 
@@ -32,6 +35,7 @@ pub struct Scene {
     pub effects: Effects,
     shapes: Shapes,
     level: Arc<Mesh>,
+    platforms: Vec<Platform>,
     scenery: Arc<Mesh>,
     sky: Sky,
     seconds: f32,
@@ -51,8 +55,11 @@ impl Scene {
         };
         let accent = sky.horizon / sky.horizon.max_element().max(0.01);
         let stone = look.blocks.first().map_or(Vec3::splat(0.3), |&floor| light(floor));
+        let blocks = rules.arena.level.blocks().iter().zip(look.blocks.iter().map(|&block| light(block)));
+        let (platforms, solids): (Vec<_>, _) = blocks.partition(|(block, _)| block.kind == BlockKind::Platform);
         Self {
-            level: Arc::new(stage::level(&rules.arena, look.blocks.iter().map(|&block| light(block)), accent)),
+            level: Arc::new(stage::level(solids, accent)),
+            platforms: platforms.into_iter().map(|(block, colour)| Platform::new(block, colour, accent)).collect(),
             scenery: Arc::new(stage::scenery(&rules.arena, plane, stone, accent)),
             cast: Cast::new(looks.characters, flaws),
             effects: Effects::new(),
@@ -68,11 +75,17 @@ impl Scene {
         self.effects.sustain(moment.rules, moment.view, seconds);
     }
 
+    /// Fades what is in the eye's way. `seconds` are the wall clock's, since the camera turns during a pause.
+    pub fn clear_sight(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
+        self.platforms.iter_mut().for_each(|platform| platform.advance(moment, eye, seconds));
+    }
+
     /// Fills a picture that has its eye. With `volumes`, it also shows what the rules see.
     pub fn draw(&self, picture: &mut Picture, moment: &Moment, volumes: bool) {
         let Moment { rules, view, .. } = *moment;
         (picture.sky, picture.seconds) = (self.sky, self.seconds);
-        picture.add(&self.level, [Affine3A::IDENTITY], Vec3::ONE, Finish::Level);
+        picture.add(&self.level, [Affine3A::IDENTITY], Vec3::ONE, SOLID_LEVEL);
+        self.platforms.iter().for_each(|platform| platform.draw(picture));
         picture.add(&self.scenery, [Affine3A::IDENTITY], Vec3::ONE, Finish::Scenery);
         for character in view.characters.iter().filter(|character| character.state != State::Out) {
             self.draw_character(picture, rules, character, volumes);

@@ -11,17 +11,17 @@ use std::f32::consts::TAU;
 /// A floor that is wider than this has no edge in sight, so scenery stands on it.
 const ENDLESS_M: f32 = 400.0;
 
-/// The level, with a linear colour for each block.
-pub fn level(arena: &Arena, colours: impl Iterator<Item = Vec3>, accent: Vec3) -> Mesh {
+/// Blocks of the level, each with its linear colour.
+pub fn level<'a>(blocks: impl IntoIterator<Item = (&'a Block, Vec3)>, accent: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
-    for (block, colour) in arena.level.blocks().iter().zip(colours) {
+    for (block, colour) in blocks {
         let Aabb { min, max } = block.bounds;
         let top =
             rectangle(min, max, max.y).map(|corner| if is_foot(block, corner) { corner.with_y(min.y) } else { corner });
         mesh.prism(&rectangle(min, max, min.y), &top, Paint::plain(colour * 0.62), Paint::plain(colour));
         match block.kind {
             BlockKind::Floor | BlockKind::Platform => trim(&mut mesh, block.bounds, Paint::glowing(accent)),
-            BlockKind::Solid => trim(&mut mesh, block.bounds, Paint::plain(colour.lerp(Vec3::ONE, 0.3))),
+            BlockKind::Solid => trim(&mut mesh, block.bounds, Paint::plain((colour * 1.6).lerp(Vec3::ONE, 0.08))),
             BlockKind::Ramp(_) => {}
         }
     }

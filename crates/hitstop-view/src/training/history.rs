@@ -1,13 +1,13 @@
 //! The player's recent inputs, and how many ticks each was held.
 
 use crate::controls::Action;
-use crate::ui::{Canvas, GOLD, PALE, WHITE};
-use egui::{Align2, Rect, Stroke, vec2};
+use crate::ui::{Canvas, GOLD, PALE};
+use egui::{Align2, Rect, vec2};
 use hitstop_sim::rules::Plane;
 use hitstop_sim::{Buttons, Input, Tick};
 use std::collections::VecDeque;
 
-const LINES: usize = 12;
+const LINES: usize = 10;
 
 #[derive(Default)]
 pub struct History {
@@ -28,16 +28,13 @@ impl History {
     }
 
     pub fn draw(&self, canvas: &Canvas, plane: Plane) {
-        let top = canvas.screen.left_top() + vec2(18.0, 312.0);
+        let top = canvas.screen.left_top() + vec2(18.0, 316.0);
         canvas.panel(Rect::from_min_size(top, vec2(150.0, 10.0 + 20.0 * self.entries.len() as f32)));
         let ends = std::iter::once(self.now).chain(self.entries.iter().map(|&(_, start)| start));
         for (line, (&(input, start), end)) in self.entries.iter().zip(ends).enumerate() {
             let at = |x: f32| top + vec2(x, 15.0 + 20.0 * line as f32);
             canvas.title(at(28.0), Align2::RIGHT_CENTER, &end.since(start).clamp(1, 99).to_string(), 9.5, PALE);
-            match direction(input, plane).normalized() * 7.0 {
-                way if way == egui::Vec2::ZERO => drop(canvas.painter.circle_filled(at(46.0), 2.0, PALE)),
-                way => canvas.painter.arrow(at(46.0) - way, way * 2.0, Stroke::new(2.2, WHITE)),
-            }
+            canvas.arrow(at(46.0), direction(input, plane));
             let directions = if plane == Plane::Line { Buttons::JUMP | Buttons::CROUCH } else { Buttons::empty() };
             let held = Action::with_buttons()
                 .filter(|&(_, button)| (input.held - directions - Buttons::SPRINT).contains(button));
@@ -49,9 +46,9 @@ impl History {
 
 /// On the screen: as a motion input reads it on a line, and elsewhere as the player pushed it.
 fn direction(input: Input, plane: Plane) -> egui::Vec2 {
-    let (stick, forward, numpad) = (input.stick.vector(), input.aim.facing(), input.numpad() - 1);
+    let (stick, forward) = (input.stick.vector(), input.aim.facing());
     match plane {
-        Plane::Line => vec2(f32::from(numpad % 3) - 1.0, 1.0 - f32::from(numpad / 3)),
+        Plane::Line => crate::ui::numpad(input.numpad()),
         Plane::Free => vec2(stick.dot(forward.perp()), -stick.dot(forward)),
     }
 }

@@ -3,6 +3,7 @@
 use crate::ui::{BLUE, Canvas, DIM, GOLD, GREEN, PALE, RED, WHITE};
 use egui::{Align2, Color32, Rect, vec2};
 use hitstop_sim::rules::Effect;
+use hitstop_sim::rules::Plane;
 use hitstop_sim::{CharacterId, CharacterView, Rules, Tick, View};
 use std::collections::VecDeque;
 
@@ -101,7 +102,7 @@ impl Meter {
 
     pub fn draw(&self, canvas: &Canvas, rules: &Rules) {
         let panel = Rect::from_center_size(
-            canvas.screen.center_bottom() - vec2(0.0, 128.0),
+            canvas.screen.center_bottom() - vec2(0.0, if rules.mode.plane == Plane::Line { 84.0 } else { 128.0 }),
             vec2(8.0 * CELLS as f32 + 18.0, 66.0),
         );
         canvas.panel(panel);

@@ -25,6 +25,11 @@ pub fn colour(srgb: glam::Vec3) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// Where a key of the number pad points on the screen.
+pub fn numpad(key: u8) -> Vec2 {
+    vec2(f32::from((key - 1) % 3) - 1.0, 1.0 - f32::from((key - 1) / 3))
+}
+
 #[derive(Clone)]
 pub struct Canvas<'a> {
     pub painter: Painter,
@@ -109,6 +114,18 @@ impl Canvas<'_> {
         }
     }
 
+    /// A direction of the stick, or a dot for none.
+    pub fn arrow(&self, at: Pos2, way: Vec2) {
+        if way == Vec2::ZERO {
+            self.painter.circle_filled(at, 2.0, PALE);
+            return;
+        }
+        let (way, across) = (way.normalized(), way.normalized().rot90());
+        self.painter.line_segment([at - way * 7.0, at + way], (3.5, WHITE));
+        let head = vec![at + way * 7.0, at + across * 5.5, at - across * 5.5];
+        self.painter.add(Shape::convex_polygon(head, WHITE, Stroke::NONE));
+    }
+
     /// A key's name on a key.
     pub fn key(&self, at: Pos2, align: Align2, label: &str) -> Rect {
         let width = self.lettering.width(label, 9.0).unwrap_or(30.0);
@@ -121,11 +138,12 @@ impl Canvas<'_> {
 
     /// A key, then what it does. Returns where the next hint in its line can start.
     pub fn hint(&self, at: Pos2, key: &str, does: &str) -> Pos2 {
+        let behind = self.painter.add(Shape::Noop);
         let cap = self.key(at, Align2::LEFT_CENTER, key);
-        pos2(
-            self.text(cap.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, does, 14.0, WHITE).right() + 14.0,
-            at.y,
-        )
+        let words = self.text(cap.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, does, 14.0, WHITE);
+        let plate = cap.with_max_x(words.right() + 6.0).with_max_y(cap.bottom() + 2.0);
+        self.painter.set(behind, Shape::rect_filled(plate, 4.0, PANEL.gamma_multiply(0.8)));
+        pos2(plate.right() + 8.0, at.y)
     }
 
     /// A rectangle that fades from one colour on its left to another on its right.

@@ -90,7 +90,7 @@ impl Rows<'_> {
     fn row(&mut self) -> Row {
         let rect = self.next.shrink2(vec2(0.0, 2.0));
         // Not focusable, or Enter and Space would click it a second time.
-        let response = self.ui.interact(rect, Id::new(("row", self.count)), Sense::CLICK | Sense::DRAG);
+        let response = self.ui.interact(rect, Id::unique(("row", self.count)), Sense::CLICK | Sense::DRAG);
         if response.clicked() || (response.hovered() && self.ui.input(|input| input.pointer.delta() != vec2(0.0, 0.0)))
         {
             self.focus = self.count;
@@ -198,7 +198,7 @@ impl Rows<'_> {
         self.canvas.painter.rect_filled(place, 3.0, INK);
         let edit = TextEdit::singleline(text).hint_text(hint.to_owned()).char_limit(most_chars).return_key(None);
         let edit = edit.font(FontId::proportional(17.0)).text_color(WHITE).background_color(INK);
-        let response = self.ui.put(place, edit.desired_width(place.width()).vertical_align(egui::Align::Center));
+        let response = self.ui.put(place, edit.desired_width(place.width()).align(Align2::LEFT_CENTER));
         if response.clicked() {
             self.focus = self.count - 1;
         }

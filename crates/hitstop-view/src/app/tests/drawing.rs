@@ -32,3 +32,16 @@ fn the_camera_stays_on_the_players_side_of_a_wall() {
         assert!(eye.x > -2.9 && eye.y > 0.0, "{eye}");
     }
 }
+
+#[test]
+fn a_platform_turns_see_through_only_while_it_hides_somebody() {
+    let opacity = |centre: &str| {
+        let roofed = format!("{}\nplatforms = {{ centre = {centre}, size = [3, 0.2, 3] }}", YARD[2].1);
+        let mut player = Player::alone(Pack::from_files([YARD[0], YARD[1], (YARD[2].0, &roofed)]).unwrap(), "training");
+        player.frames(60);
+        let of_level = |finish| if let Finish::Level { opacity } = finish { opacity } else { 1.0 };
+        player.app.picture.items.iter().map(|item| of_level(item.finish)).fold(1.0, f32::min)
+    };
+    assert!(opacity("[-2.5, 2.1, 0]") < 0.3);
+    assert_eq!(opacity("[4, 2.1, 0]"), 1.0);
+}
