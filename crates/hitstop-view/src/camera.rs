@@ -27,6 +27,7 @@ const BEHIND: Mount =
 const SHOULDER: Mount =
     Mount { distance_m: 2.9, beside_m: 0.85, pitch_rad: 0.0, field_of_view_rad: 1.0, rates: (1e4, 30.0) };
 const CIRCLING: Mount = Mount { beside_m: 0.0, field_of_view_rad: 0.75, ..BEHIND };
+const SCUFFLE_M: f32 = 5.0;
 const SWING_RAD: f32 = 0.5;
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub struct Camera {
     pub drifts: bool,
     /// Whether it keeps its direction if the player has just been put somewhere else.
     pub forgives_jump: bool,
+    /// How far right of the middle it puts a fight that it only watches, as a share of its distance.
+    pub aside: f32,
     yaw_rad: f32,
     /// Of the aim; upward.
     pitch_rad: f32,
@@ -141,15 +144,27 @@ impl Camera {
 
     fn circle(&mut self, rules: &Rules, view: &View, seconds: f32) {
         let standing = view.characters.iter().filter(|character| character.state.is_alive() && character.grounded);
-        let crowd = bounds(standing).unwrap_or(Aabb::point(rules.arena.spawns[0].position));
-        let share = if self.distance_m == 0.0 { 1.0 } else { ease(1.5, seconds) };
+        // It stays with one scuffle: where the company is, and not far from where it looks already.
+        let remoteness = |it: &CharacterView| {
+            let others = standing.clone().filter(|other| other.id != it.id);
+            let nearest_m = others.map(|other| other.position.distance(it.position)).fold(SCUFFLE_M * 4.0, f32::min);
+            nearest_m + 0.5 * it.position.distance(self.focus)
+        };
+        let star = standing.clone().map(|it| (remoteness(it), it.position)).min_by(|a, b| a.0.total_cmp(&b.0));
+        let star = star.map_or(rules.arena.spawns[0].position, |(_, position)| position);
+        let crowd = bounds(standing.filter(|it| it.position.distance(star) < SCUFFLE_M)).unwrap_or(Aabb::point(star));
+        let share = if self.distance_m == 0.0 { 1.0 } else { ease(2.0, seconds) };
         self.followed = None;
         self.yaw_rad += 0.1 * seconds;
         self.pitch_rad += (0.04 - self.pitch_rad) * share;
-        self.focus = self.focus.lerp(crowd.centre() + Vec3::Y * 1.6, share);
-        let wanted_m = (6.0 + (crowd.max - crowd.min).length() * 0.55).min(22.0);
+        self.focus = self.focus.lerp(crowd.centre() + Vec3::Y * 1.4, share);
+        let wanted_m = 7.0 + (crowd.max - crowd.min).length() * 0.55;
         self.distance_m += (wanted_m - self.distance_m) * share;
-        self.look(rules, Mount { distance_m: self.distance_m, ..CIRCLING }, seconds);
+        self.look(
+            rules,
+            Mount { distance_m: self.distance_m, beside_m: -self.distance_m * self.aside, ..CIRCLING },
+            seconds,
+        );
     }
 
     /// Backs away from the focus, and stops short of any wall.
@@ -180,8 +195,9 @@ impl Camera {
         let share = if self.distance_m == 0.0 { 1.0 } else { ease(7.0, seconds) };
         self.focus = self.focus.lerp(fight.centre().with_y(fight.min.y + size.y * 0.4 + half_height_m * 0.56), share);
         self.distance_m += (half_height_m / (FIELD_OF_VIEW_RAD / 2.0).tan() - self.distance_m) * share;
-        let position = self.focus + Vec3::new(0.0, 0.09, 1.0) * self.distance_m;
-        self.eye = Eye { position, focus: self.focus, field_of_view_rad: FIELD_OF_VIEW_RAD };
+        let focus = self.focus - Vec3::X * self.distance_m * self.aside * 0.6;
+        let position = focus + Vec3::new(0.0, 0.09, 1.0) * self.distance_m;
+        self.eye = Eye { position, focus, field_of_view_rad: FIELD_OF_VIEW_RAD };
     }
 }
 

@@ -134,6 +134,7 @@ impl Game {
             self.first_tick.get_or_insert(self.session.view().tick);
         }
         self.show.camera.drifts = self.autoplay;
+        self.show.camera.aside = if role == Role::Backdrop { 0.24 } else { 0.0 };
         self.with_moment(|show, moment, events, _| show.present(frame, moment, events, played_s));
     }
 

@@ -67,7 +67,7 @@ void main() {
     vec3 colour = vColour * tiles(normal) * (ambient + 0.8 * sun * lit) + vGlow;
 #else
     vec3 colour = vColour * (ambient + 0.8 * sun * max(facing, 0.0)) + vGlow;
-    fog = max(fog, smoothstep(-6.0, -70.0, vWorld.y));
+    fog = mix(min(fog, 0.55), 1.0, (1.0 - smoothstep(-50.0, 8.0, vWorld.y)) * smoothstep(10.0, 60.0, range));
 #endif
     pixel = vec4(encoded(mix(colour, air(ray), fog)), 1.0);
 #ifdef LEVEL

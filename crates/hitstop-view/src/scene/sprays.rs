@@ -27,8 +27,8 @@ pub const STAR: Spray = Spray {
 pub const RING: Spray = Spray {
     figure: Figure::Ring,
     seconds: 0.28,
-    radius_m: [0.2, 1.1],
-    colour: fading(light(WHITE, 1.0)),
+    radius_m: [0.2, 1.0],
+    colour: fading(light(WHITE, 0.85)),
     ..Spray::ONE
 };
 

@@ -51,7 +51,7 @@ fn trim(mesh: &mut Mesh, Aabb { min, max }: Aabb, paint: Paint) {
     }
 }
 
-/// Rock under the floor, and islands and pillars around it, beyond where anybody can go.
+/// Rock under the floor, and islands, pillars and mountains around it, beyond where anybody can go.
 pub fn scenery(arena: &Arena, plane: Plane, stone: Vec3, accent: Vec3) -> Mesh {
     let (mut mesh, mut dice) = (Mesh::default(), Dice::new(arena.name.bytes().map(u64::from).sum()));
     let floor = arena.level.blocks().iter().find(|block| block.kind == BlockKind::Floor).map(|floor| floor.bounds);
@@ -61,7 +61,7 @@ pub fn scenery(arena: &Arena, plane: Plane, stone: Vec3, accent: Vec3) -> Mesh {
     }
     let reach = arena.bounds.unwrap_or(arena.blast_zone);
     let (centre, half) = (reach.centre(), (reach.max - reach.min) * 0.5);
-    let nearest_m = if plane == Plane::Line { 30.0 } else { half.x.max(half.z) + 16.0 };
+    let nearest_m = if plane == Plane::Line { 70.0 } else { half.x.max(half.z) + 16.0 };
     let ground = floor.map_or(0.0, |floor| floor.max.y);
     const COUNT: usize = 44;
     for index in 0..COUNT {
@@ -72,10 +72,15 @@ pub fn scenery(arena: &Arena, plane: Plane, stone: Vec3, accent: Vec3) -> Mesh {
         if plane == Plane::Line && at.z > -18.0 {
             continue;
         } else if index % 2 == 0 {
-            pillar(&mut mesh, at + Vec3::Y * dice.between(-1.5, 4.0) * size_m, size_m * 0.8, stone, accent, &mut dice);
+            pillar(&mut mesh, at + Vec3::Y * dice.between(-1.5, 4.0) * size_m, size_m * 0.5, stone, accent, &mut dice);
         } else {
             island(&mut mesh, at + Vec3::Y * dice.between(-3.0, 4.0) * size_m, size_m * 1.3, stone, accent, &mut dice);
         }
+    }
+    for index in 0..COUNT {
+        let (sin, cos) = ((index as f32 + dice.between(0.0, 0.9)) / COUNT as f32 * TAU).sin_cos();
+        let at = centre.with_y(ground) + Vec3::new(sin, 0.0, cos) * (nearest_m + dice.between(170.0, 280.0));
+        mountain(&mut mesh, at + Vec3::Y * dice.between(0.0, 42.0), stone, &mut dice);
     }
     mesh
 }
@@ -124,7 +129,19 @@ fn pillar(mesh: &mut Mesh, top: Vec3, radius_m: f32, stone: Vec3, accent: Vec3, 
         let ring = |down_m: f32| hexagon(top - Vec3::Y * down_m, radius_m * width, turn_rad);
         mesh.prism(&ring(to_m), &ring(from_m), paint, paint);
     };
+    section(-radius_m * 0.5, -radius_m * 0.25, 0.7, rock);
+    section(-radius_m * 0.25, 0.0, 1.25, rock);
     section(0.0, radius_m * 0.7, 1.0, rock);
     section(radius_m * 0.7, radius_m * 0.9, 0.92, Paint::glowing(accent));
     section(radius_m * 0.9, top.y.abs() + 110.0, 1.0, rock);
+}
+
+/// A peak with snow on it, whose foot is lost in the haze below.
+fn mountain(mesh: &mut Mesh, peak: Vec3, stone: Vec3, dice: &mut Dice) {
+    let (turn_rad, slope) = (dice.between(0.0, TAU), dice.between(0.7, 1.1));
+    let ring = |down_m: f32| hexagon(peak - Vec3::Y * down_m, down_m * slope, turn_rad);
+    let (snow, rock) = (Paint::plain(Vec3::ONE), Paint::plain(stone * Vec3::new(0.1, 0.16, 0.4)));
+    let snow_line_m = dice.between(7.0, 14.0);
+    mesh.prism(&ring(snow_line_m), &ring(0.0), snow, snow);
+    mesh.prism(&ring(120.0), &ring(snow_line_m), rock, rock);
 }
