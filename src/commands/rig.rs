@@ -2,18 +2,18 @@
 
 use crate::output::{Output, inline};
 use anyhow::anyhow;
-use hitstop_rig::{MAX_FILE_BYTES, Rig};
+use hitstop_pack::scaffold::RigSource;
+use hitstop_rig::Rig;
 use serde::Serialize;
 use std::fmt::{self, Display};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Deeper bones line up with those at this depth.
 const MAX_INDENT: usize = 24;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A .glb or .gltf file
+    /// A .glb or .gltf file, or a folder with a file for each clip
     file: PathBuf,
     /// Print the pose of this clip, in the file's own space
     #[arg(long, value_name = "NAME_OR_INDEX")]
@@ -28,35 +28,11 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let (rig, _) = load(&args.file)?;
-    let Some(clip) = &args.clip else { return output.report(&Contents::of(&rig)) };
+    let source = RigSource::open(&args.file)?;
+    let rig = source.rig();
+    let Some(clip) = &args.clip else { return output.report(&Contents::of(rig)) };
     let clip = rig.find_clip(clip).map_err(|error| anyhow!("{}: {error}", inline(args.file.display())))?;
-    output.report(&Posed::of(&rig, clip, args.time.unwrap_or(rig.clips()[clip].start)))
-}
-
-/// The rig in a file, and that file's bytes.
-pub(super) fn load(file: &Path) -> anyhow::Result<(Rig, Vec<u8>)> {
-    let name = inline(file.display());
-    let bytes = read(file).map_err(|error| anyhow!("cannot read {name}: {error}"))?;
-    let rig = Rig::load(&bytes, |path| read_beside(file, path)).map_err(|refusal| {
-        anyhow!(refusal.errors.iter().map(|error| format!("{name}: {error}")).collect::<Vec<_>>().join("\n"))
-    })?;
-    Ok((rig, bytes))
-}
-
-/// Reads a file that the rig in `file` refers to.
-pub(super) fn read_beside(file: &Path, path: &str) -> Result<Vec<u8>, String> {
-    read(&file.with_file_name(path)).map_err(|error| error.to_string())
-}
-
-/// Reads at most enough for the loader to see that a file is too large. A device or a pipe might never end.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    output.report(&Posed::of(rig, clip, args.time.unwrap_or(rig.clips()[clip].start)))
 }
 
 fn label(name: Option<&str>) -> String {

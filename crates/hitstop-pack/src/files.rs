@@ -6,7 +6,7 @@ use crate::report::nearest;
 use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 const MAX_FILES: usize = 4096;
 const MAX_BYTES: u64 = 256 << 20;
@@ -16,7 +16,7 @@ const MAX_PATH_BYTES: usize = 255;
 pub(crate) const MAX_DEPTH: usize = 8;
 
 const TOML_FOLDERS: [&str; 5] = ["characters", "moves", "arenas", "modes", "scenarios"];
-const ASSET_ENDINGS: [&str; 8] = ["glb", "gltf", "bin", "png", "jpg", "jpeg", "webp", "ktx2"];
+pub(crate) const ASSET_ENDINGS: [&str; 8] = ["glb", "gltf", "bin", "png", "jpg", "jpeg", "webp", "ktx2"];
 
 pub(crate) struct File {
     pub path: String,
@@ -26,7 +26,10 @@ pub(crate) struct File {
 
 /// A pack's files, by path in lower case: a pack must mean the same on every file system.
 #[derive(Default)]
-pub(crate) struct Files(BTreeMap<String, File>);
+pub(crate) struct Files(BTreeMap<String, File>, pub FolderRigs);
+
+/// The folders that have been read as one rig, by path in lower case.
+type FolderRigs = Mutex<BTreeMap<String, Result<Loaded, hitstop_rig::LoadError>>>;
 
 impl Files {
     /// The file at a path as a designer or an exporter wrote it.

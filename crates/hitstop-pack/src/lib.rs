@@ -29,6 +29,7 @@ mod model;
 mod node;
 mod pack;
 mod report;
+pub mod scaffold;
 
 pub use error::{Error, Errors};
 pub use format::schemas;

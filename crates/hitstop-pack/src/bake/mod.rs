@@ -4,7 +4,7 @@ mod capsules;
 mod rigged;
 mod skeleton;
 
-pub(crate) use skeleton::{Cut, Skeleton, unscaled};
+pub(crate) use skeleton::{Cut, Skeleton, import_matrix, unscaled};
 
 use crate::RigLook;
 use crate::compile::Context;

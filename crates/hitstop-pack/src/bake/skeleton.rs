@@ -66,9 +66,7 @@ impl Skeleton {
             report.add(spec.source.place_of("height"), "the rig has no height to measure", "give `scale` instead");
             return None;
         }
-        let turn = DMat3::from_cols(up.cross(forward), up, forward).transpose();
-        let import = DAffine3::from_mat3_translation(turn * scale, DVec3::Y * (f64::from(spec.lift) - lowest * scale));
-        Some(Self { model, import })
+        Some(Self { model, import: import_matrix(up, forward, scale, f64::from(spec.lift) - lowest * scale) })
     }
 
     /// The pose `progress` of the way through a cut. With a subset, other nodes are stale.
@@ -89,6 +87,12 @@ impl Skeleton {
         let moved = pose.world[node].translation - self.model.rest().world[node].translation;
         self.import.transform_vector3(moved).with_y(0.0)
     }
+}
+
+/// From a file's space to a character's: turned, scaled and then raised.
+pub(crate) fn import_matrix(up: DVec3, forward: DVec3, scale: f64, raised_m: f64) -> DAffine3 {
+    let turn = DMat3::from_cols(up.cross(forward), up, forward).transpose();
+    DAffine3::from_mat3_translation(turn * scale, DVec3::Y * raised_m)
 }
 
 /// A bone's matrix with axes of length 1, along which offsets are metres at any scale.

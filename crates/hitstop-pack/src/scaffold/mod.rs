@@ -1,0 +1,111 @@
+//! A new pack: the default one, and a fighter that is guessed from a rig. `docs/rigs.md` lists the guesses.
+
+mod blow;
+mod capsule;
+mod clips;
+mod figure;
+mod flesh;
+mod hurtboxes;
+mod moves;
+mod sheet;
+mod source;
+mod stance;
+mod words;
+
+pub use source::RigSource;
+
+use crate::{Error, Errors, Pack};
+use figure::Figure;
+use serde::Serialize;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+const MAX_NAME_BYTES: usize = 32;
+
+/// A checked pack that is ready to be written.
+#[derive(Clone, Debug)]
+pub struct Scaffold {
+    /// All of its files.
+    pub pack: Pack,
+    /// The character that was made from a rig.
+    pub fighter: Option<Fighter>,
+}
+
+/// What was made of a rig.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fighter {
+    /// The character's name in the pack.
+    pub name: String,
+    /// The path of its TOML file in the pack.
+    pub file: String,
+    /// What was guessed.
+    pub guesses: Vec<Guess>,
+    /// What the rig lacks, and what was passed over.
+    pub notes: Vec<String>,
+}
+
+/// One thing that was guessed from a rig.
+#[derive(Clone, Debug, Serialize)]
+pub struct Guess {
+    /// Such as `facing`, `idle` or `slot 1`.
+    pub about: String,
+    /// What was chosen, and from what.
+    pub choice: String,
+}
+
+impl Scaffold {
+    /// The default pack as it is.
+    pub fn plain() -> Self {
+        Self { pack: Pack::embedded(), fighter: None }
+    }
+
+    /// The default pack, with a first character made from a rig.
+    ///
+    /// # Errors
+    /// If the rig has no body to fight with, or does not fit in a pack.
+    pub fn with_rig(source: &RigSource) -> Result<Self, Errors> {
+        let (base, rig) = (Pack::embedded(), source.rig());
+        let name = free_name(source.title(), &base);
+        let mut notes = source.notes().to_vec();
+        let copy = source.copy_into(&name, &mut notes)?;
+        let mut states = clips::for_states(rig);
+        let figure = Figure::of(rig, &mut states).map_err(|(cause, help)| source.error(cause, help))?;
+        let moves = moves::plan(&figure, &states);
+        let hurtboxes = hurtboxes::fit(&figure, &states);
+        let sheet = sheet::Sheet { figure: &figure, states: &states, hurtboxes: &hurtboxes, moves: &moves };
+        notes.extend(sheet.gaps());
+
+        let (file, toml) = (format!("characters/{name}.toml"), sheet.toml(source.title(), &copy.path));
+        let added = copy.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_ref()));
+        let pack = Pack::from_files(base.files().chain(added).chain([(file.as_str(), toml.as_bytes())]))?;
+        pack.check()?;
+        Ok(Self { pack, fighter: Some(Fighter { name, file, guesses: sheet.guesses(), notes }) })
+    }
+
+    /// Writes the pack into a folder, which is made if need be.
+    ///
+    /// # Errors
+    /// If a file cannot be written. If one is there already, nothing is written.
+    pub fn write(&self, folder: &Path) -> Result<(), Errors> {
+        let paths = || self.pack.files().map(|(path, bytes)| (folder.join(path), bytes));
+        let refuse = |path: &Path, cause: &str, help| Error::in_file(&path.display().to_string(), cause, help).into();
+        if let Some((path, _)) = paths().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            return Err(refuse(&path, "this file is there already, so nothing was written", "name a new folder"));
+        }
+        paths().try_for_each(|(path, bytes)| {
+            let made = fs::create_dir_all(path.parent().unwrap_or(folder));
+            let written = made.and_then(|()| File::create_new(&path)?.write_all(bytes));
+            written.map_err(|why| {
+                refuse(&path, &format!("cannot write this: {why}"), "name a folder that you can write to")
+            })
+        })
+    }
+}
+
+/// A character's name that is like `title`, and that the pack does not use.
+fn free_name(title: &str, pack: &Pack) -> String {
+    let mut name = words::identifier(title).unwrap_or_else(|| "fighter".into());
+    name.truncate(MAX_NAME_BYTES);
+    if pack.file(&format!("characters/{name}.toml")).is_some() { format!("my_{name}") } else { name }
+}

@@ -1,0 +1,46 @@
+//! `hitstop new`: a pack to start from.
+
+use crate::output::{Output, inline};
+use hitstop_pack::scaffold::{Fighter, Guess, RigSource, Scaffold};
+use serde::Serialize;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder to write the pack into
+    dir: PathBuf,
+    /// Make the default character from this .glb or .gltf file, or from a folder with a file for each clip
+    #[arg(long, value_name = "FILE")]
+    rig: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Made {
+    dir: String,
+    character: Option<Fighter>,
+}
+
+pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    let scaffold = match &args.rig {
+        Some(rig) => Scaffold::with_rig(&RigSource::open(rig)?)?,
+        None => Scaffold::plain(),
+    };
+    scaffold.write(&args.dir)?;
+    output.report(&Made { dir: args.dir.display().to_string(), character: scaffold.fighter })
+}
+
+impl Display for Made {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let dir = inline(&self.dir);
+        writeln!(f, "Made a pack in {dir}.")?;
+        if let Some(Fighter { name, file, guesses, notes }) = &self.character {
+            writeln!(f, "Its default character is {name}. These guesses are in {file}, and yours to change:")?;
+            guesses.iter().try_for_each(|Guess { about, choice }| writeln!(f, "  {about:10} {choice}"))?;
+            notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
+        }
+        let command = if cfg!(feature = "view") { "play" } else { "serve" };
+        let quote = if dir.contains(' ') { "\"" } else { "" };
+        writeln!(f, "Try it: hitstop {command} --pack {quote}{dir}{quote}")
+    }
+}
