@@ -97,6 +97,7 @@ pub enum Figure {
     Shard = 4,
     Band = 5,
     Disc = 6,
+    Flame = 7,
 }
 
 /// See-through quadrilaterals, drawn in order.

@@ -40,6 +40,15 @@ impl Sheet<'_> {
         self.cast.look(character).map_or(&self.moment.rules[character.kind].name, |look| &look.title).clone()
     }
 
+    /// "Pyro", and for the next of that kind who is not played here, "Pyro 2".
+    fn numbered_kind(&self, character: &CharacterView) -> String {
+        let alike = self.moment.contestants().filter(|it| it.kind == character.kind && self.tag(it.id).is_none());
+        match alike.take_while(|it| it.id != character.id).count() {
+            0 => self.kind(character),
+            earlier => format!("{} {}", self.kind(character), earlier + 1),
+        }
+    }
+
     /// What tells it from the others on this machine: "You", or "P1" and "P2".
     fn tag(&self, id: CharacterId) -> Option<String> {
         let seat = self.moment.players.iter().position(|&player| player == id)?;
@@ -48,7 +57,7 @@ impl Sheet<'_> {
 
     pub fn name(&self, id: CharacterId) -> String {
         let given = self.moment.names.of(id).filter(|name| !name.is_empty()).map(str::to_owned);
-        let kind = || self.moment.view.character(id).map(|character| self.kind(character));
+        let kind = || self.moment.view.character(id).map(|character| self.numbered_kind(character));
         given.or_else(|| self.tag(id)).or_else(kind).unwrap_or_else(|| "Somebody".into())
     }
 
@@ -228,7 +237,9 @@ impl Hud {
             }
         }
         for (seat, (player, hands)) in sheet.moment.local_characters().zip(hands).enumerate() {
-            moves::draw(canvas, sheet.moment, player, hands, roster == Roster::Versus, seat);
+            if player.state != hitstop_sim::State::Out {
+                moves::draw(canvas, sheet.moment, player, hands, roster == Roster::Versus, seat);
+            }
         }
         self.crosshair.draw(canvas, sheet.moment, eye);
         banner::draw_clock(canvas, sheet.moment, stage, roster == Roster::Versus);

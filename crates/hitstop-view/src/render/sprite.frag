@@ -24,6 +24,13 @@ void main() {
         cover = smoothstep(1.0, 0.7, fold.x + fold.y);
     } else if (vFigure == 5) {
         cover = smoothstep(1.0, 0.5, fold.x);
+    } else if (vFigure == 7) {
+        // A drop with a bent tip, hottest at its base.
+        float rise = 0.5 + 0.5 * vAt.y;
+        vec2 bent = vec2((vAt.x - 0.22 * rise * sin(5.0 * vAt.y)) / (1.15 - 0.85 * rise * rise), vAt.y);
+        cover = (1.0 - smoothstep(0.8, 1.0, length(bent))) * (1.0 - smoothstep(0.9, 1.0, fold.x));
+        float core = 1.0 - smoothstep(0.35, 0.75, length(bent + vec2(0.0, 0.3)));
+        shade = mix(vec3(1.0, 0.62, 0.35), vec3(1.1, 1.25, 1.9), core);
     } else {
         cover = inside;
     }

@@ -126,6 +126,7 @@ impl Particles {
             let colour = spray.colour[0].lerp(spray.colour[1], age) * (1.0 - age.powi(4)) * clear;
             let (across, along) = match spray.lie {
                 Lie::Facing if spray.figure == Figure::Puff => (right, up),
+                Lie::Facing if spray.figure == Figure::Flame => (right * 1.1, up * 1.55),
                 Lie::Facing => (right * turn.x + up * turn.y, up * turn.x - right * turn.y),
                 Lie::Across => direction.any_orthonormal_pair(),
                 Lie::Streak => {

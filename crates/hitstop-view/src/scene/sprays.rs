@@ -77,7 +77,7 @@ pub const SMOKE: Spray = Spray {
 
 pub const FIRE: Spray = Spray {
     count: 16.0,
-    figure: Figure::Puff,
+    figure: Figure::Flame,
     speed: 2.0,
     scatter: 1.5,
     gravity: -7.0,
@@ -89,7 +89,7 @@ pub const FIRE: Spray = Spray {
 };
 
 pub const BLAST: Spray =
-    Spray { count: 22.0, speed: 2.0, scatter: 11.0, drag: 7.0, seconds: 0.5, radius_m: [0.8, 0.35], ..FIRE };
+    Spray { count: 22.0, speed: 2.0, scatter: 11.0, drag: 7.0, seconds: 0.5, radius_m: [0.65, 0.3], ..FIRE };
 
 /// Small stars that rise, to be tinted.
 pub const MOTES: Spray = Spray {

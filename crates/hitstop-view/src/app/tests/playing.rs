@@ -108,3 +108,9 @@ fn a_shot_goes_to_what_is_under_the_crosshair() {
     player.frames(10);
     assert_eq!(player.character(1).damage.get(), 18.0, "the head takes double");
 }
+
+#[test]
+fn bots_of_one_kind_are_told_apart() {
+    let names: Vec<_> = Player::alone(yard(), "arena").app.characters().into_iter().map(|it| it.name).collect();
+    assert_eq!(names, ["You", "boxer", "boxer 2", "boxer 3"]);
+}
