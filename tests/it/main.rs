@@ -1,6 +1,10 @@
 //! The commands, run as users run them.
 
+mod new;
+mod online;
 mod rig;
+mod serving;
+mod shared_rigs;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
 

@@ -91,6 +91,7 @@ fn favour(figure: &Figure, clip: &Words, part: &Part) -> f64 {
     let limb = match LIMBS.iter().find(|(actions, _)| clip.any(actions)) {
         Some(_) if part.is_weapon => 0.1,
         Some((_, bones)) if bone.any(bones) => 10.0,
+        None if part.is_weapon => 3.0,
         // A large head sweeps far whenever the body leans.
         None if bone.any("head neck") => 0.3,
         _ => 1.0,

@@ -32,7 +32,7 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn new(parts: Vec<&'a Part>, clouds: Vec<Vec<DVec3>>) -> Self {
-        let volume = clouds.iter().map(|cloud| Capsule::around(cloud, 1.0).volume()).sum();
+        let volume = clouds.iter().map(|cloud| capsule_around(cloud, 1.0).volume()).sum();
         Self { parts, clouds, volume }
     }
 
@@ -41,9 +41,9 @@ impl<'a> Group<'a> {
         Self::new([&self.parts[..], &other.parts].concat(), clouds.collect())
     }
 
-    /// The empty space that joining would add.
+    /// How much the larger would grow. Small parts cost little, so they go first.
     fn cost(&self, other: &Self) -> f64 {
-        self.join(other).volume - self.volume - other.volume
+        self.join(other).volume - self.volume.max(other.volume)
     }
 }
 
@@ -81,13 +81,18 @@ pub(super) fn fit(figure: &Figure, states: &States) -> Vec<Hurtbox> {
     groups.iter().map(|group| hurtbox(figure, group, &poses[0])).collect()
 }
 
+fn capsule_around(points: &[DVec3], share: f64) -> Capsule {
+    let capsule = Capsule::around(points, share);
+    Capsule { radius: capsule.radius.max(LEAST_RADIUS_M), ..capsule }
+}
+
 /// Each end of the capsule rides on the bone that is nearest to it.
 fn hurtbox(figure: &Figure, group: &Group, pose: &Pose) -> Hurtbox {
-    let capsule = Capsule::around(&group.clouds[0], COVERED);
+    let capsule = capsule_around(&group.clouds[0], COVERED);
     let ends = capsule.ends.map(|end| {
         let distance = |part: &Part| mean(figure.points(part, pose)).distance(end);
         let nearest = group.parts.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         figure.anchor(pose, nearest.unwrap_or(&group.parts[0]).bone, end)
     });
-    Hurtbox { bone: group.parts[0].bone, ends, radius: capsule.radius.max(LEAST_RADIUS_M) }
+    Hurtbox { bone: group.parts[0].bone, ends, radius: capsule.radius }
 }

@@ -8,6 +8,7 @@ use super::figure::Figure;
 const MAX_CANDIDATES: usize = 64;
 /// A nameless clip is an attack if a limb is at least this fast, in metres a second.
 const LEAST_NAMELESS_SPEED: f64 = 4.0;
+const LEAST_WIND_UP_FRAMES: f64 = 3.0;
 const SPEEDS: [f64; 2] = [0.6, 2.5];
 const ACTIVE_FRAMES: [f64; 2] = [3.0, 8.0];
 
@@ -75,6 +76,11 @@ fn candidates(figure: &Figure, states: &States) -> Vec<Blow> {
 /// One blow for each role at most: the quickest, and then always the one least like those before.
 fn varied(mut left: Vec<Blow>) -> Vec<Blow> {
     left.sort_by(|a, b| b.frames[0].total_cmp(&a.frames[0]));
+    // A clip that strikes from its first frames is a loop, or the second half of another.
+    let winds_up = |blow: &Blow| blow.frames[0] >= LEAST_WIND_UP_FRAMES;
+    if left.iter().any(winds_up) {
+        left.retain(winds_up);
+    }
     let mut chosen = Vec::from_iter(left.pop());
     while chosen.len() < ROLES.len() {
         let novelty = |at: usize| chosen.iter().map(|blow| blow.unlikeness(&left[at])).fold(f64::MAX, f64::min);

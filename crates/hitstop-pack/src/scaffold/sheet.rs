@@ -11,6 +11,8 @@ use std::collections::BTreeSet;
 
 /// A state's clip is cut to this, to stay within a pack's limits.
 const MAX_STATE_SECONDS: f64 = 20.0;
+/// The default characters punch at about this height.
+const LOW_M: f64 = 1.0;
 /// The states that look wrong when another's clip stands in.
 const WANTED_STATES: [&str; 5] = ["idle", "run", "jump", "hit_light", "death"];
 
@@ -147,6 +149,10 @@ impl Sheet<'_> {
             }),
             (self.moves.iter().all(|planned| planned.blow.is_none())).then(|| {
                 "No attack clip was found, so its moves are lunges. Name one with `attack`, `punch` or `kick`.".into()
+            }),
+            (self.figure.bounds.max.y < LOW_M).then(|| {
+                "It is so low that the default characters' high attacks pass over it. Raise `scale` to change that."
+                    .into()
             }),
         ];
         gaps.into_iter().flatten().collect()

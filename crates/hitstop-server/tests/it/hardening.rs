@@ -45,17 +45,27 @@ fn socket_to(server: &Server) -> UdpSocket {
     socket
 }
 
-/// Shakes hands until it is connected, or the server has dropped one of its datagrams.
-fn handshake(server: &Server, connect_token: ConnectToken) -> Option<(UdpSocket, NetcodeClient)> {
-    let (socket, dropped, mut buffer) = (socket_to(server), server.stats().dropped_datagrams, [0; 1400]);
+/// Shakes hands until it is connected, or it is time to give up.
+fn handshake(server: &Server, connect_token: ConnectToken, gives_up: impl Fn() -> bool) -> (UdpSocket, NetcodeClient) {
+    let (socket, mut buffer) = (socket_to(server), [0; 1400]);
     let mut client = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap();
     eventually(|| {
-        client.update(SECOND / 50);
+        client.update(SECOND / 20);
         client.generate_ping().map(|(datagram, _)| socket.send(datagram).unwrap());
         socket.recv(&mut buffer).map(|length| client.process_packet(&mut buffer[..length])).ok();
-        client.is_connected() || (server.stats().dropped_datagrams > dropped && socket.recv(&mut buffer).is_err())
+        client.is_connected() || gives_up()
     });
-    client.is_connected().then_some((socket, client))
+    (socket, client)
+}
+
+fn connect(server: &Server, connect_token: ConnectToken) -> (UdpSocket, NetcodeClient) {
+    handshake(server, connect_token, || false)
+}
+
+/// A good handshake can have a repeated datagram dropped too, so a refusal takes several.
+fn is_refused(server: &Server, connect_token: ConnectToken) -> bool {
+    let before = server.stats().dropped_datagrams;
+    !handshake(server, connect_token, || server.stats().dropped_datagrams >= before + 4).1.is_connected()
 }
 
 #[test]
@@ -84,13 +94,13 @@ fn expired_reused_and_forged_connect_tokens_are_refused() {
         |config| config.limits.connect_token = 2 * SECOND,
         |server| {
             let (token, unused) = (connect_token(server), connect_token(server));
-            let first = handshake(server, token.clone());
-            assert!(first.is_some() && handshake(server, token).is_none());
+            let _first = connect(server, token.clone());
+            assert!(is_refused(server, token));
             let mut forged = unused.clone();
             forged.private_data[9] ^= 1;
-            assert!(handshake(server, forged).is_none());
+            assert!(is_refused(server, forged));
             eventually(|| server.stats().players == 3);
-            assert!(handshake(server, unused).is_none());
+            assert!(is_refused(server, unused));
         },
     );
 }
@@ -100,7 +110,7 @@ fn garbage_datagrams_change_nothing_and_strangers_get_no_answer() {
     beside_a_match(
         |_| {},
         |server| {
-            let (stranger, (known, _client)) = (socket_to(server), handshake(server, connect_token(server)).unwrap());
+            let (stranger, (known, _client)) = (socket_to(server), connect(server, connect_token(server)));
             let (mut random, before) = (Random::new(1), server.stats().dropped_datagrams);
             // Every first byte, which holds the packet's kind and the length of its sequence number.
             for first in 0..=u8::MAX {
