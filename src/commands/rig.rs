@@ -29,6 +29,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let source = RigSource::open(&args.file)?;
+    source.notes().iter().try_for_each(|note| output.say(format_args!("note: {note}")))?;
     let rig = source.rig();
     let Some(clip) = &args.clip else { return output.report(&Contents::of(rig)) };
     let clip = rig.find_clip(clip).map_err(|error| anyhow!("{}: {error}", inline(args.file.display())))?;

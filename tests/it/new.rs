@@ -213,11 +213,13 @@ fn what_cannot_be_a_fighter_is_refused_and_nothing_is_written() {
     studio.write("art/far.gltf", studio.gltf.to_string());
     studio.write("point.gltf", json!({ "asset": { "version": "2.0" }, "nodes": [{}] }).to_string());
     studio.write("empty.gltf", json!({ "asset": { "version": "2.0" } }).to_string());
+    studio.write("town.gltf", json!({ "asset": { "version": "2.0" }, "nodes": vec![json!({}); 4097] }).to_string());
     studio.write("clips/Punch.fbx", "Kaydara FBX Binary  \0");
     for (rig, cause) in [
         ("art/far.gltf", "far from the file's origin"),
         ("point.gltf", "no body"),
         ("empty.gltf", "no body"),
+        ("town.gltf", "4096 nodes"),
         ("clips/Punch.fbx", "Blender"),
         ("clips", "Blender"),
         ("absent.glb", "cannot read"),

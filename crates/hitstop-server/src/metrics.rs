@@ -84,8 +84,8 @@ metrics! {
     expired_presses: Counter = Counter::default(), "Presses that came too late to play";
     desyncs: Counter = Counter::default(), "Desyncs that clients reported";
     loss_ratio: Histogram = Histogram::new([0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]), "Each client's packet loss, sampled four times a second";
-    sent_bytes: Counter = Counter::default(), "UDP and WebSocket payload sent";
-    received_bytes: Counter = Counter::default(), "UDP and WebSocket payload received";
+    sent_bytes: Counter = Counter::default(), "UDP payload sent";
+    received_bytes: Counter = Counter::default(), "UDP payload received";
     disconnects: Counter = Counter::default(), "Connections that fell silent, or stopped reading";
     reconnects: Counter = Counter::default(), "Players who came back to their character";
     matches: Counter = Counter::default(), "Matches played to their end";

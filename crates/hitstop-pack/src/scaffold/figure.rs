@@ -58,7 +58,10 @@ impl<'a> Figure<'a> {
         };
         let turned = around(import_matrix(up, forward, 1.0, 0.0))?;
         let scale = (HEIGHT_M / turned.size().y).min(MAX_LENGTH_M / turned.size().with_y(0.0).max_element());
-        let whole = rig.bounds().filter(|_| (1e-6..1e6).contains(&scale)).ok_or(no_body)?;
+        if scale < 1e-6 {
+            return Err(("the body is millions of units long", "apply the scale of its nodes, and export it again"));
+        }
+        let whole = rig.bounds().filter(|_| scale < 1e6).ok_or(no_body)?;
         // A pack puts the lowest point of the rest pose on the ground, even if that is the tip of a sword.
         let lowest = whole.min.dot(up).min(whole.max.dot(up));
         let lift_m = if is_measured { (lowest - turned.min.y) * scale } else { 0.0 };

@@ -22,6 +22,8 @@ use std::io::Write;
 use std::path::Path;
 
 const MAX_NAME_BYTES: usize = 32;
+/// Every node is posed on every frame of every attack clip.
+const MAX_NODES: usize = 4096;
 
 /// A checked pack that is ready to be written.
 #[derive(Clone, Debug)]
@@ -66,6 +68,11 @@ impl Scaffold {
     /// If the rig has no body to fight with, or does not fit in a pack.
     pub fn with_rig(source: &RigSource) -> Result<Self, Errors> {
         let (base, rig) = (Pack::embedded(), source.rig());
+        if rig.nodes().len() > MAX_NODES {
+            return Err(source
+                .error(&format!("it has more than {MAX_NODES} nodes"), "export the character alone")
+                .into());
+        }
         let name = free_name(source.title(), &base);
         let mut notes = source.notes().to_vec();
         let copy = source.copy_into(&name, &mut notes)?;
@@ -78,8 +85,14 @@ impl Scaffold {
 
         let (file, toml) = (format!("characters/{name}.toml"), sheet.toml(source.title(), &copy.path));
         let added = copy.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_ref()));
-        let pack = Pack::from_files(base.files().chain(added).chain([(file.as_str(), toml.as_bytes())]))?;
-        pack.check()?;
+        let pack = Pack::from_files(base.files().chain(added).chain([(file.as_str(), toml.as_bytes())]));
+        // The files that these errors point into are never written, so they are told as the rig's.
+        let unfit = |error: Error| {
+            let help = "export the character alone, with its scale applied; `hitstop rig FILE` shows its size";
+            source.error(&format!("it does not fit in a pack: {}", error.message), help)
+        };
+        let pack = pack.and_then(|pack| pack.check().map(|()| pack));
+        let pack = pack.map_err(|errors| errors.into_iter().map(unfit).collect::<Errors>())?;
         Ok(Self { pack, fighter: Some(Fighter { name, file, guesses: sheet.guesses(), notes }) })
     }
 
