@@ -15,7 +15,9 @@ fn a_frozen_client_gets_its_character_back_where_it_stood() {
     let stood = other.view().character(id).unwrap().position;
 
     until([&mut frozen, &mut other], |[it, _]| it.disconnects() == 1 && *it.status() == Status::Playing);
-    assert_eq!((frozen.character(), frozen.view().character(id).unwrap().position), (Some(id), stood));
+    assert_eq!(frozen.character(), Some(id));
+    // A view is smoothed, so it only comes near.
+    assert!(frozen.view().character(id).unwrap().position.distance(stood) < 0.05);
     frozen.set_input(Input { stick: Stick { x: 0, z: -127 }, ..Input::default() });
     until([&mut frozen, &mut other], |[_, other]| other.view().character(id).unwrap().position.z < 0.0);
     assert_eq!((server.stats().players, server.stats().desyncs), (2, 0));
