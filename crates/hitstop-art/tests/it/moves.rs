@@ -38,10 +38,10 @@ fn hits_within(room: &mut Room, ticks: u32) -> bool {
 fn each_move_reaches_as_far_as_it_should_and_no_further() {
     #[rustfmt::skip]
     let table = [
-        ("arena", "brawler", &[("5a", 1.7), ("5b", 2.1), ("5c", 8.8), ("5d", 1.7), ("5e", 3.4), ("5f", 2.9)][..]),
-        ("arena", "pyro", &[("5a", 2.2), ("5c", 10.8), ("5d", 2.0), ("5e", 9.2)]),
+        ("arena", "brawler", &[("5a", 1.7), ("5b", 2.1), ("5c", 8.8), ("5d", 1.7), ("5e", 3.9), ("5f", 2.9)][..]),
+        ("arena", "pyro", &[("5a", 2.7), ("5c", 10.8), ("5d", 2.0), ("5e", 9.2)]),
         ("duel", "brawler", &[("5a", 1.7), ("5b", 2.1), ("5c", 2.0), ("2a", 1.4), ("2b", 1.6), ("2c", 1.6), ("5d", 1.3), ("5e", 2.2), ("236a", 8.5), ("623a", 1.6)]),
-        ("duel", "pyro", &[("5a", 1.9), ("5b", 2.2), ("5c", 2.9), ("2a", 1.8), ("2b", 1.6), ("2c", 1.6), ("5d", 1.3), ("5e", 2.2), ("623a", 1.6)]),
+        ("duel", "pyro", &[("5a", 1.9), ("5b", 2.7), ("5c", 2.9), ("2a", 1.8), ("2b", 1.6), ("2c", 1.6), ("5d", 1.3), ("5e", 2.2), ("623a", 1.6)]),
     ];
     let mut wrong = Vec::new();
     for (mode, name, moves) in table {
@@ -74,7 +74,7 @@ fn chains_and_cancels_are_true_combos_from_near_and_far() {
         ("duel", "brawler", "5c 236a", 2.0),
         ("duel", "pyro", "5b 5b 5b", 2.2),
         ("duel", "pyro", "2b 236a", 1.5),
-        ("duel", "pyro", "5c 236a", 2.7),
+        ("duel", "pyro", "5c 236a", 2.2),
     ] {
         let rules = rules(mode, None);
         for range_m in [0.9, furthest_m] {

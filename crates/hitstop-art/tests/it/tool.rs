@@ -29,7 +29,9 @@ fn a_mistake_in_a_clip_is_named() {
         };
         let read = |file: &str| fs::read_to_string(Path::new(ART_DIR).join(file)).unwrap();
         write("models", "brawler.toml", &read("models/brawler.toml"));
-        write("motion", "common.toml", &read("motion/common.toml"));
+        ["common.toml", "rifle.toml"]
+            .into_iter()
+            .for_each(|file| write("motion", file, &read(&format!("motion/{file}"))));
         write("motion", "brawler.toml", &format!("{}\n[clips.wave]\n{clip}", read("motion/brawler.toml")));
         let error = format!("{:#}", build(art.path()).unwrap_err());
         assert!(error.contains(cause), "{error}");
