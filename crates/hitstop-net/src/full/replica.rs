@@ -236,7 +236,7 @@ impl Replica for FullReplica {
             before.capture(&prediction.predicted, &self.rules);
         }
         prediction.roll_back(ledger);
-        self.rollbacks += 1;
+        self.rollbacks += u64::from(prediction.depth() > 0);
         self.deepest_rollback_ticks = self.deepest_rollback_ticks.max(prediction.depth());
         true
     }
