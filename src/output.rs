@@ -35,6 +35,24 @@ impl Output {
         print(&lines(text))
     }
 
+    /// Prints the JSON objects that `produce` gives, one to a line. With `--json` they are the `records` of one object.
+    pub(crate) fn records(
+        &self,
+        produce: impl FnOnce(&mut dyn FnMut(String) -> anyhow::Result<()>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.reported.store(true, Ordering::Relaxed);
+        let [start, between, end] = if self.json { ["{\"records\":[", ",", "]}\n"] } else { ["", "\n", "\n"] };
+        let (mut out, mut before) = (io::BufWriter::new(io::stdout().lock()), "");
+        write!(out, "{start}")?;
+        let produced =
+            produce(&mut |it| Ok(write!(out, "{}{}", std::mem::replace(&mut before, between), escape(&it))?));
+        let ended = write!(out, "{end}").and_then(|()| out.flush());
+        produced.and_then(|()| Ok(ended?)).or_else(|error| match error.downcast_ref::<io::Error>() {
+            Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            _ => Err(error),
+        })
+    }
+
     /// Prints a command's error, if any, and gives its exit code.
     pub(crate) fn finish(&self, result: anyhow::Result<()>) -> ExitCode {
         let Err(error) = result else { return ExitCode::SUCCESS };

@@ -8,6 +8,7 @@ mod game;
 mod new;
 #[cfg(feature = "view")]
 mod play;
+mod replay;
 mod rig;
 mod serve;
 mod sim;
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Bots(bots::Args),
     /// Play a host and bot clients on a virtual clock and link, as fast as the CPU allows
     Sim(sim::Args),
+    /// Watch, explain, check or export a replay
+    Replay(replay::Args),
     /// Make a pack to start from, with a fighter from your own rig if you give one
     New(new::Args),
     /// List every error in a pack, each with its file, line and fix
@@ -49,6 +52,7 @@ pub(crate) fn run(command: Option<Command>, output: &Output) -> anyhow::Result<(
         Some(Command::Serve(args)) => serve::run(*args, output),
         Some(Command::Bots(args)) => bots::run(args, output),
         Some(Command::Sim(args)) => sim::run(args, output),
+        Some(Command::Replay(args)) => replay::run(args, output),
         Some(Command::New(args)) => new::run(args, output),
         Some(Command::Check(args)) => check::run(args, output),
         Some(Command::Bench(args)) => bench::run(args, output),

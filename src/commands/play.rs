@@ -14,7 +14,7 @@ const MAX_SIDE: u32 = 8192;
 #[derive(clap::Args, Default)]
 pub(crate) struct Args {
     /// A server to join, such as 127.0.0.1:7777
-    #[arg(conflicts_with_all = ["host", "menu", "bots", "two_players"])]
+    #[arg(conflicts_with_all = ["host", "menu", "bots", "two_players", "record"])]
     invite: Option<String>,
     /// The pack's folder [default: the embedded pack]
     #[arg(long, value_name = "DIR")]
@@ -55,6 +55,9 @@ pub(crate) struct Args {
     /// What a match at this machine starts from [default: the time; with --screenshot, 1]
     #[arg(long, value_name = "K")]
     seed: Option<u64>,
+    /// Save a replay of each match that is played or hosted at this machine in this folder
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     window: Window,
 }
@@ -64,10 +67,10 @@ pub(crate) struct Args {
 pub(super) struct Window {
     /// Save the last frame as a PNG, and exit
     #[arg(long, value_name = "FILE")]
-    screenshot: Option<PathBuf>,
+    pub screenshot: Option<PathBuf>,
     /// Close after this many ticks [default with --screenshot: 360]
     #[arg(long, value_name = "N")]
-    ticks: Option<u32>,
+    pub ticks: Option<u32>,
     /// The window's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
@@ -118,6 +121,7 @@ pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         autoplay: args.autoplay,
         seed: args.seed.unwrap_or(if is_picture { usual.seed } else { now.as_secs() }),
         listen: args.listen.unwrap_or(usual.listen),
+        record: args.record,
     };
     let options = Options::new(Pack::open_or_embedded(args.pack.as_deref())?);
     args.window.show(Options { pack_folder: args.pack, start, setup, ..options }, output)

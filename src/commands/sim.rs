@@ -5,6 +5,7 @@ use crate::output::Output;
 use hitstop_net::{Trial, TrialReport};
 use serde::Serialize;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,10 +30,14 @@ pub(crate) struct Args {
     /// Make the first client's world differ from the host's after this long, to see it found and healed
     #[arg(long, value_name = "S", value_parser = seconds)]
     plant_desync: Option<Duration>,
+    /// Save a replay in this file, which must not exist yet
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let rules = Arc::new(args.game.rules(&args.game.pack()?)?);
+    let pack = args.game.pack()?;
+    let rules = Arc::new(args.game.rules(&pack)?);
     let ticks = |time: Duration| (time.as_secs_f64() * f64::from(rules.mode.tick_hz)).round() as u64;
     let trial = Trial {
         players: args.players.into(),
@@ -43,8 +48,13 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         desync_after_ticks: args.plant_desync.map(ticks),
         ..Trial::new(&rules)
     };
-    let report = Report::new(&trial, trial.run(rules.clone(), |_| {})?, args.seconds);
+    let (played, recorded) = match &args.record {
+        Some(path) => super::replay::record(&trial, rules.clone(), &pack, path)?,
+        None => (trial.run(rules.clone(), |_| {})?, Ok(())),
+    };
+    let report = Report::new(&trial, played, args.seconds);
     output.report(&report)?;
+    recorded?;
     anyhow::ensure!(report.desyncs == 0 || args.plant_desync.is_some(), "a client fell out of step with the host");
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod new;
 mod online;
+mod replay;
 mod rig;
 mod serving;
 mod shared_rigs;

@@ -53,7 +53,11 @@ impl Display {
     }
 
     fn open(&self, args: &str) -> Window<'_> {
-        let mut command = self.hitstop(&format!("play --json --verbose --size 480x270 {args}"));
+        self.open_with("play", args)
+    }
+
+    fn open_with(&self, command: &str, args: &str) -> Window<'_> {
+        let mut command = self.hitstop(&format!("{command} --json --verbose --size 480x270 {args}"));
         let mut game = Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let ((sender, lines), log) = (channel(), BufReader::new(game.0.stderr.take().unwrap()));
         std::thread::spawn(move || log.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
@@ -210,4 +214,22 @@ fn what_the_pack_lacks_is_refused_before_any_window() {
         let ran = hitstop(format!("play {args}").split(' '));
         assert!(ran.code == Some(1) && ran.stderr.contains(cause), "{args}: {ran:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_replay_is_worked_with_keys_and_the_mouse() {
+    let display = Display::start(&[]);
+    assert!(display.hitstop("sim --mode duel --seconds 20 --record duel.replay").output().unwrap().status.success());
+    let mut window = display.open_with("replay watch", "duel.replay --tick 10");
+    window.focus();
+    window.keys("period");
+    window.expect("paused on tick 11");
+    window.keys("n");
+    window.expect("'s ");
+    let pid = window.game.0.id();
+    display.xdotool(&format!("search --all --pid {pid} --name Hitstop mousemove --window %1 472 261 click 1"));
+    window.expect("paused on tick 1199");
+    window.keys("Escape");
+    assert!(window.game.0.wait().unwrap().success());
 }

@@ -28,6 +28,7 @@ mod joining;
 mod offline;
 mod online;
 mod options;
+mod recording;
 mod session;
 mod status;
 

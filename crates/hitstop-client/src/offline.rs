@@ -1,5 +1,6 @@
 //! A host and its clients in this process, on a clock that can be stopped.
 
+use crate::recording::Recording;
 use crate::{Error, Offline, Player};
 use hitstop_join::{Reason, check_name, choose_character};
 use hitstop_net::{Conditions, Host, HostError, LocalMatch, Played};
@@ -27,6 +28,7 @@ pub(crate) struct Local {
     pub game: LocalMatch,
     pub players: usize,
     pub names: BTreeMap<CharacterId, String>,
+    pub recording: Option<Recording>,
     pub paused: bool,
     speed: f32,
     /// `None` until the first update, so that the match does not run while a game loads.
@@ -34,10 +36,15 @@ pub(crate) struct Local {
 }
 
 impl Local {
-    pub(crate) fn new(rules: Arc<Rules>, options: &Offline, director: &mut impl Director) -> Result<Self, Error> {
+    pub(crate) fn new(
+        rules: Arc<Rules>,
+        pack: &hitstop_pack::Pack,
+        options: &Offline,
+        director: &mut impl Director,
+    ) -> Result<Self, Error> {
         let game = LocalMatch::new(Host::new(rules, options.seed), options.seed);
         let (players, names) = (options.players.len(), BTreeMap::new());
-        let mut local = Self { game, players, names, paused: false, speed: 1.0, updated_at: None };
+        let mut local = Self { game, players, names, recording: None, paused: false, speed: 1.0, updated_at: None };
         // Everybody joins over a perfect link, so that the match is there when this returns.
         for player in &options.players {
             let id = local.add(player)?;
@@ -51,7 +58,9 @@ impl Local {
             let id = local.add(bot)?;
             local.game.host_mut().set_bot(id, bot.bot_level).map_err(refused)?;
         }
-        local.game.settle(|played| director.after_tick(played));
+        let start = |folder| Recording::start(folder, pack.hash(), local.game.host_mut());
+        local.recording = options.record.as_deref().map(start).transpose()?;
+        local.game.settle(observer(&mut local.recording, &local.names, director));
         local.set_link(options.link);
         Ok(local)
     }
@@ -91,16 +100,27 @@ impl Local {
         while self.game.host().next_tick_at() <= end {
             self.step(director);
         }
-        self.game.advance(end.saturating_sub(self.game.now()), |played| director.after_tick(played));
+        self.game.advance(end.saturating_sub(self.game.now()), observer(&mut self.recording, &self.names, director));
     }
 
     pub(crate) fn step(&mut self, director: &mut impl Director) {
         director.before_tick(self.game.host_mut());
-        self.game.step(|played| director.after_tick(played));
+        self.game.step(observer(&mut self.recording, &self.names, director));
     }
 
     pub(crate) fn next_update_in(&self) -> Duration {
         self.game.host().next_tick_at().saturating_sub(self.game.now())
+    }
+}
+
+fn observer(
+    recording: &mut Option<Recording>,
+    names: &BTreeMap<CharacterId, String>,
+    director: &mut impl Director,
+) -> impl FnMut(Played) {
+    move |played| {
+        recording.iter_mut().for_each(|recording| recording.add(played, names));
+        director.after_tick(played);
     }
 }
 

@@ -67,11 +67,13 @@ pub struct Offline {
     pub link: Conditions,
     /// Drives the match, its bots and its link. The same seed, calls and inputs give the same match.
     pub seed: u64,
+    /// A folder in which to save a replay of it. The file is closed when the session is dropped.
+    pub record: Option<std::path::PathBuf>,
 }
 
 impl Default for Offline {
     fn default() -> Self {
         let (players, link) = (vec![Player::default()], Conditions::default());
-        Self { pack: None, mode: None, arena: None, players, bots: Vec::new(), link, seed: 0 }
+        Self { pack: None, mode: None, arena: None, players, bots: Vec::new(), link, seed: 0, record: None }
     }
 }

@@ -57,7 +57,7 @@ impl Session {
         let pack = options.pack.clone().unwrap_or_else(Pack::embedded);
         let rules = pack.compile(options.mode.as_deref().unwrap_or(pack.default_mode()), options.arena.as_deref());
         let rules = rules.map_err(|error| Error::Pack(error.to_string()))?;
-        let local = Local::new(Arc::new(rules), &options, director)?;
+        let local = Local::new(Arc::new(rules), &pack, &options, director)?;
         Ok(Self::new(pack, Way::Offline(Box::new(local))))
     }
 
@@ -253,6 +253,17 @@ impl Session {
     /// The host, to add bots and dummies or to give commands; `None` online.
     pub fn host_mut(&mut self) -> Option<&mut Host> {
         self.local_mut().map(|local| local.game.host_mut())
+    }
+
+    /// The file of the replay that [`Offline::record`] asked for.
+    pub fn replay_path(&self) -> Option<&std::path::Path> {
+        let Way::Offline(local) = &self.way else { return None };
+        Some(&local.recording.as_ref()?.path)
+    }
+
+    /// Why that recording has stopped, once. The match goes on.
+    pub fn poll_recording_error(&mut self) -> Option<Error> {
+        self.local_mut()?.recording.as_mut()?.error.take()
     }
 
     fn local_mut(&mut self) -> Option<&mut Local> {

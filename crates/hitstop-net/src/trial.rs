@@ -74,8 +74,22 @@ impl Trial {
     ///
     /// # Errors
     /// If the mode cannot seat that many players.
-    pub fn run(&self, rules: Arc<Rules>, mut observe: impl FnMut(Played)) -> Result<TrialReport, HostError> {
-        let mut run = Run::new(self, rules.clone())?;
+    pub fn run(&self, rules: Arc<Rules>, observe: impl FnMut(Played)) -> Result<TrialReport, HostError> {
+        self.run_on(self.host(rules), observe)
+    }
+
+    /// The host that it is played on.
+    pub fn host(&self, rules: Arc<Rules>) -> Host {
+        Host::starting_at(rules, self.seed, self.first_tick)
+    }
+
+    /// The same as [`run`](Self::run), on a [`host`](Self::host) that has been prepared, as for a recording.
+    ///
+    /// # Errors
+    /// If the mode cannot seat that many players.
+    pub fn run_on(&self, host: Host, mut observe: impl FnMut(Played)) -> Result<TrialReport, HostError> {
+        let rules = host.rules().clone();
+        let mut run = Run::new(self, host)?;
         for tick in 0..self.ticks {
             if self.desync_after_ticks == Some(tick) {
                 run.plant_desync();
@@ -119,8 +133,9 @@ struct Run {
 }
 
 impl Run {
-    fn new(trial: &Trial, rules: Arc<Rules>) -> Result<Self, HostError> {
-        let mut game = LocalMatch::new(Host::starting_at(rules.clone(), trial.seed, trial.first_tick), trial.seed);
+    fn new(trial: &Trial, host: Host) -> Result<Self, HostError> {
+        let rules = host.rules().clone();
+        let mut game = LocalMatch::new(host, trial.seed);
         let playable = (0..).map(KindId).zip(&rules.kinds).filter(|(_, kind)| kind.playable);
         let mut heard = Vec::new();
         for (kind, _) in playable.cycle().take(trial.players) {

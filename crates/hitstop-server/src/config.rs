@@ -36,6 +36,8 @@ pub struct Config {
     pub workers: Option<usize>,
     /// A file to which each match adds a line of JSON.
     pub results: Option<PathBuf>,
+    /// A folder in which each room leaves a replay.
+    pub record: Option<PathBuf>,
     /// Each is asked for an [`Observer`](crate::Observer) when a room opens.
     pub observers: Vec<ObserverFactory>,
     /// The tick that rooms start on. Start just short of `u32::MAX` to test a game through the wrap.
@@ -130,6 +132,7 @@ impl Default for Config {
             limits: Limits::default(),
             workers: None,
             results: None,
+            record: None,
             observers: Vec::new(),
             first_tick: Tick(0),
         }

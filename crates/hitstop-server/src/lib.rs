@@ -19,6 +19,7 @@ mod config;
 mod error;
 mod http;
 mod metrics;
+mod replays;
 mod results;
 mod room;
 mod scheduler;

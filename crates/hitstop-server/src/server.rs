@@ -2,6 +2,7 @@
 
 use crate::admission::{Admission, Catalog};
 use crate::metrics::Metrics;
+use crate::replays::Replays;
 use crate::results::Results;
 use crate::scheduler::Scheduler;
 use crate::shared::Shared;
@@ -37,6 +38,8 @@ impl Server {
     pub fn start(config: Config) -> Result<Self, Error> {
         let config = config.settle()?;
         let (catalog, results) = (Catalog::new(&config)?, Results::open(config.results.as_deref())?);
+        let pack = || config.pack.clone().unwrap_or_else(hitstop_pack::Pack::embedded);
+        let replays = config.record.as_deref().map(|folder| Replays::open(folder, pack().hash())).transpose()?;
         let (listener, socket) =
             bind(config.listen).map_err(|cause| Error::Listen { address: config.listen, cause })?;
         let address = listener.local_addr()?;
@@ -52,6 +55,7 @@ impl Server {
             udp,
             metrics: Metrics::new(),
             results,
+            replays,
             draining: false.into(),
             stopping: false.into(),
             started: Instant::now(),
@@ -136,6 +140,7 @@ impl Drop for Server {
         }
         self.shared.scheduler.stop(CLOSING_TIME);
         self.shared.results.close(CLOSING_TIME);
+        self.shared.replays.iter().for_each(|replays| replays.close(CLOSING_TIME));
         tracing::info!("stopped");
     }
 }

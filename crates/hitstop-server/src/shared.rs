@@ -3,10 +3,12 @@
 use crate::Config;
 use crate::admission::Admission;
 use crate::metrics::Metrics;
+use crate::replays::Replays;
 use crate::results::Results;
 use crate::room::RoomHandle;
 use crate::scheduler::Scheduler;
 use crate::udp::Udp;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -17,6 +19,7 @@ pub(crate) struct Shared {
     pub udp: Udp,
     pub metrics: Metrics,
     pub results: Results,
+    pub replays: Option<Arc<Replays>>,
     /// No new match starts.
     pub draining: AtomicBool,
     /// Every thread ends.

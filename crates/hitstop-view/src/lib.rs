@@ -28,6 +28,7 @@ mod show;
 mod sound;
 mod training;
 mod ui;
+mod watch;
 mod window;
 
 pub use options::{Options, Report, Setup, Shown, Start};

@@ -60,6 +60,13 @@ pub enum Start {
     Host,
     /// Another's server.
     Join(Invite),
+    /// A replay.
+    Watch {
+        /// Its file.
+        file: PathBuf,
+        /// The tick to open on, paused unless [`Options::ticks`] asks for more.
+        tick: Option<u32>,
+    },
 }
 
 /// A match to start. What is `None` is the pack's default.
@@ -85,6 +92,8 @@ pub struct Setup {
     pub seed: u64,
     /// Where a hosted match listens.
     pub listen: SocketAddr,
+    /// A folder in which each match that is played or hosted at this machine leaves a replay.
+    pub record: Option<PathBuf>,
 }
 
 impl Default for Setup {
@@ -100,6 +109,7 @@ impl Default for Setup {
             autoplay: None,
             seed: 1,
             listen: (Ipv4Addr::UNSPECIFIED, hitstop_server::DEFAULT_PORT).into(),
+            record: None,
         }
     }
 }

@@ -109,6 +109,9 @@ pub(super) struct OperationArgs {
     /// Add each match's result to this file, as a line of JSON
     #[arg(long, env = "HITSTOP_RESULTS", value_name = "FILE")]
     results: Option<PathBuf>,
+    /// Save a replay of each room in this folder
+    #[arg(long, env = "HITSTOP_RECORD", value_name = "DIR")]
+    record: Option<PathBuf>,
     /// After SIGTERM or Ctrl-C, how long running matches get to end
     #[arg(long, env = "HITSTOP_DRAIN_SECONDS", value_name = "S", default_value_t = 300)]
     pub drain_seconds: u32,
@@ -169,6 +172,7 @@ impl Args {
             },
             workers: limits.workers,
             results: self.operations.results.clone(),
+            record: self.operations.record.clone(),
             ..Config::default()
         })
     }

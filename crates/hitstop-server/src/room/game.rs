@@ -47,7 +47,8 @@ impl Game {
     pub(super) fn new(shared: &Shared, room: Arc<RoomHandle>) -> Self {
         let (rules, seed) = (&room.info.rules, u64::from_le_bytes(renetcode2::generate_random_bytes()));
         tracing::info!(room = room.info.name, mode = rules.mode.name, arena = rules.arena.name, "room opened");
-        let host = Host::starting_at(rules.clone(), seed, shared.config.first_tick);
+        let mut host = Host::starting_at(rules.clone(), seed, shared.config.first_tick);
+        let recording = shared.replays.as_ref().and_then(|replays| replays.record(&room.info, &mut host));
         Self {
             seats: BTreeMap::new(),
             arriving: VecDeque::new(),
@@ -55,7 +56,13 @@ impl Game {
             roster: Roster::new(),
             bots: Vec::new(),
             course: Course::new(rules),
-            observers: shared.config.observers.iter().filter_map(|make| make(&room.info, &host)).collect(),
+            observers: shared
+                .config
+                .observers
+                .iter()
+                .filter_map(|make| make(&room.info, &host))
+                .chain(recording)
+                .collect(),
             period: Duration::from_secs(1) / u32::from(rules.mode.tick_hz),
             chores_at: Duration::ZERO,
             uncounted_ticks: 0,

@@ -14,6 +14,7 @@ use crate::settings::{Settings, Store};
 use crate::show::Frame;
 use crate::sound::Sounds;
 use crate::ui::{Canvas, Lettering, Nav};
+use crate::watch::Watch;
 use crate::{Options, Setup, Shown, Start};
 use anyhow::Result;
 use hitstop_client::{Invite, Joining, Status};
@@ -49,6 +50,8 @@ pub struct App {
     playing: bool,
     /// A server that has been asked for a place, and that server if it is this player's own.
     joining: Option<(Joining, Option<Server>)>,
+    /// A replay, which takes the place of the game and its menus.
+    watch: Option<Watch>,
     menu: Menu,
     reload: Option<reload::Reload>,
     /// Messages over everything, each with the seconds that it has left.
@@ -60,8 +63,9 @@ pub struct App {
 impl App {
     /// Finds what is wrong with the options before any window opens.
     pub fn check(options: &Options) -> Result<()> {
-        match options.start {
+        match &options.start {
             Start::Join(_) => Ok(()),
+            Start::Watch { file, tick } => Watch::check(file, *tick).map(drop),
             _ => options.setup.rules(&options.pack).map(drop),
         }
     }
@@ -82,7 +86,7 @@ impl App {
         let plain = Setup::default();
         let game = match options.start {
             Start::Alone => Game::alone(&options.pack, &options.setup)?,
-            Start::Join(_) => Game::backdrop(&options.pack, &plain)?,
+            Start::Join(_) | Start::Watch { .. } => Game::backdrop(&options.pack, &plain)?,
             Start::Menu | Start::Host => Game::backdrop(&options.pack, &options.setup)?,
         };
         let mut app = Self {
@@ -100,6 +104,7 @@ impl App {
             game,
             playing: false,
             joining: None,
+            watch: None,
             menu: Menu::default(),
             reload: None,
             warnings: Vec::new(),
@@ -113,6 +118,10 @@ impl App {
             Start::Alone => app.begin(),
             Start::Host => app.host()?,
             Start::Join(invite) => app.join(invite, None),
+            Start::Watch { file, tick } => {
+                app.watch = Some(Watch::open(&file, tick, &app.options, &mut app.game.flaws)?);
+                app.tell_flaws();
+            }
         }
         Ok(app)
     }
@@ -122,15 +131,23 @@ impl App {
     }
 
     pub fn tick_s(&self) -> f32 {
-        self.game.rules().mode.tick_s()
+        self.watch.as_ref().map_or(self.game.rules().mode.tick_s(), Watch::tick_s)
     }
 
     pub fn ticks_shown(&self) -> u32 {
-        if self.joining.is_some() { 0 } else { self.game.ticks_shown() }
+        match &self.watch {
+            Some(watch) => watch.ticks_shown,
+            None if self.joining.is_some() => 0,
+            None => self.game.ticks_shown(),
+        }
     }
 
     pub fn characters(&mut self) -> Vec<Shown> {
-        if self.playing { self.game.characters() } else { Vec::new() }
+        match &self.watch {
+            Some(watch) => watch.characters(),
+            None if self.playing => self.game.characters(),
+            None => Vec::new(),
+        }
     }
 
     pub fn wants_mouse(&self) -> bool {
@@ -152,11 +169,15 @@ impl App {
         self.controls.begin_frame(self.menu.is_open());
         self.follow_connection();
         self.follow_pack(seconds);
+        self.game.session.poll_recording_error().into_iter().for_each(|error| self.warn(error.to_string()));
         let (egui, lettering) = (self.egui.clone(), self.lettering.clone());
         let output = egui.run_ui(input, |ui| {
             let canvas = Canvas { painter: ui.painter().clone(), lettering: &lettering, screen: ui.max_rect() };
             let nav = Nav::read(&self.controls, egui.egui_wants_keyboard_input());
             self.read_shortcuts();
+            if self.watch.is_some() {
+                return self.play_replay(&canvas, seconds);
+            }
             self.play(&canvas, seconds);
             match self.role() {
                 Role::Played if nav.menu => self.open(Page::Pause),
@@ -200,6 +221,16 @@ impl App {
         }
     }
 
+    fn play_replay(&mut self, canvas: &Canvas, seconds: f32) {
+        let Some(watch) = &mut self.watch else { return };
+        let (input, mut said) = (self.egui.input(Clone::clone), Vec::new());
+        self.failure = watch.frame(&input, canvas, &mut self.picture, seconds, &mut said).err();
+        self.lines.extend(said.into_iter().filter(|_| self.options.verbose));
+        let is_over = watch.has_ended() && self.options.ticks.is_some();
+        self.quit |= is_over || self.failure.is_some() || self.controls.key_pressed(KeyCode::Escape);
+        self.draw_warnings(canvas, seconds);
+    }
+
     fn read_shortcuts(&mut self) {
         let (is_played, controls) = (self.role() == Role::Played, &self.controls);
         if is_played {
@@ -231,6 +262,7 @@ impl App {
         (self.playing, self.menu) = (true, Menu::default());
         self.game.show.volumes |= self.options.overlays;
         self.tell_flaws();
+        self.lines.extend(self.game.session.replay_path().map(|path| format!("recording {}", path.display())));
         if self.options.verbose {
             self.lines.push(format!("playing {} in {}", self.game.rules().mode.name, self.game.rules().arena.name));
         }

@@ -81,8 +81,15 @@ impl Game {
 
     /// Bots in the setup's mode and arena, already fighting.
     pub fn backdrop(pack: &Pack, setup: &Setup) -> Result<Self> {
-        let setup =
-            Setup { bots: None, bot_level: 6, two_players: false, autoplay: Some(6), name: None, ..setup.clone() };
+        let setup = Setup {
+            bots: None,
+            bot_level: 6,
+            two_players: false,
+            autoplay: Some(6),
+            name: None,
+            record: None,
+            ..setup.clone()
+        };
         let mut session = setup.offline(pack, &setup.rules(pack)?, false, &mut ())?;
         session.advance(Duration::from_secs(4), &mut ());
         while session.poll_event().is_some() {}

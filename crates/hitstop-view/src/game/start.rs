@@ -87,6 +87,7 @@ impl Setup {
                 .map(|bot| Player { bot_level: (!dummies).then_some(self.bot_level), ..bot })
                 .collect(),
             seed: self.seed,
+            record: self.record.clone(),
             ..Offline::default()
         };
         Ok(Session::offline_with(options, director)?)
@@ -102,6 +103,7 @@ impl Setup {
             bots: self.bots.unwrap_or(0) as u16,
             bot_level: self.bot_level,
             workers: Some(1),
+            record: self.record.clone(),
             ..Config::default()
         };
         Server::start(config).context("cannot host")

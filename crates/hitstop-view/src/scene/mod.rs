@@ -4,17 +4,18 @@ mod cast;
 mod cue;
 mod effects;
 mod model;
-mod overlay;
+pub mod overlay;
 mod particles;
 mod platforms;
 mod shapes;
 mod sprays;
-mod stage;
+pub mod stage;
 mod things;
 mod trails;
 
 pub use cast::Cast;
 pub use cue::Cue;
+pub use shapes::Shapes;
 
 use crate::colour::{self, linear, paint};
 use crate::mesh::Mesh;
@@ -22,12 +23,11 @@ use crate::moment::Moment;
 use crate::picture::{Eye, Finish, Picture, SOLID_LEVEL, Sky};
 use effects::Effects;
 use glam::{Affine3A, Vec3, Vec4};
-use hitstop_pack::Looks;
+use hitstop_pack::{ArenaLook, Looks};
 use hitstop_sim::level::BlockKind;
 use hitstop_sim::rules::Plane;
 use hitstop_sim::{CharacterView, Rules, State};
 use platforms::Platform;
-use shapes::Shapes;
 use std::sync::Arc;
 
 pub struct Scene {
@@ -46,14 +46,8 @@ impl Scene {
     pub fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
         let light = |colour| linear(colour::of_pack(colour));
         let (look, plane) = (&looks.arena, rules.mode.plane);
-        let toward_sun = if plane == Plane::Line { Vec3::new(-0.45, 0.7, 0.55) } else { Vec3::new(0.55, 0.62, 0.4) };
-        let sky = Sky {
-            zenith: light(look.sky),
-            horizon: light(look.horizon),
-            sun: light(look.sun),
-            toward_sun: toward_sun.normalize(),
-        };
-        let accent = sky.horizon / sky.horizon.max_element().max(0.01);
+        let sky = sky(look, plane);
+        let accent = accent(&sky);
         let stone = look.blocks.first().map_or(Vec3::splat(0.3), |&floor| light(floor));
         let blocks = rules.arena.level.blocks().iter().zip(look.blocks.iter().map(|&block| light(block)));
         let (platforms, solids): (Vec<_>, _) = blocks.partition(|(block, _)| block.kind == BlockKind::Platform);
@@ -125,4 +119,15 @@ impl Scene {
             overlay::draw_hurtboxes(picture, &self.shapes, rules, character);
         }
     }
+}
+
+pub fn sky(look: &ArenaLook, plane: Plane) -> Sky {
+    let [zenith, horizon, sun] = [look.sky, look.horizon, look.sun].map(|it| linear(colour::of_pack(it)));
+    let toward_sun = if plane == Plane::Line { Vec3::new(-0.45, 0.7, 0.55) } else { Vec3::new(0.55, 0.62, 0.4) };
+    Sky { zenith, horizon, sun, toward_sun: toward_sun.normalize() }
+}
+
+/// The colour of what glows on the level.
+pub fn accent(sky: &Sky) -> Vec3 {
+    sky.horizon / sky.horizon.max_element().max(0.01)
 }

@@ -7,12 +7,18 @@ use crate::picture::{Figure, Finish, Picture};
 use glam::Vec3;
 use hitstop_sim::{AimPreview, CharacterView, Rules, View};
 
-pub fn draw_hurtboxes(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
-    let tint = match (character.invulnerable, character.armoured) {
+pub const HITBOX: Vec3 = rgb(0xff2040);
+
+pub fn hurtbox_tint(invulnerable: bool, armoured: bool) -> Vec3 {
+    match (invulnerable, armoured) {
         (true, _) => rgb(0x6fc8ff),
         (_, true) => rgb(0xffc928),
         _ => rgb(0x4dff9a),
-    };
+    }
+}
+
+pub fn draw_hurtboxes(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
+    let tint = hurtbox_tint(character.invulnerable, character.armoured);
     for (line, hurtbox) in character.hurtboxes(rules).zip(&rules[character.kind].body.hurtboxes) {
         shapes.capsule(picture, line, hurtbox.radius_m, tint, Finish::Glass { opacity: 0.5 });
     }
@@ -20,7 +26,7 @@ pub fn draw_hurtboxes(picture: &mut Picture, shapes: &Shapes, rules: &Rules, cha
 
 pub fn draw_hitboxes(picture: &mut Picture, shapes: &Shapes, view: &View) {
     for hitbox in &view.hitboxes {
-        shapes.solid(picture, hitbox.solid, rgb(0xff2040), Finish::Glass { opacity: 0.95 });
+        shapes.solid(picture, hitbox.solid, HITBOX, Finish::Glass { opacity: 0.95 });
     }
 }
 

@@ -5,6 +5,7 @@ mod menus;
 mod online;
 mod playing;
 mod training;
+mod watching;
 
 use super::App;
 use super::menus::Page;
@@ -55,10 +56,15 @@ impl Player {
     }
 
     fn frames(&mut self, count: usize) {
-        for _ in 0..count {
-            let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
-            self.app.frame(egui::RawInput { screen_rect, ..Default::default() }, self.frame_s).textures_delta.clear();
-        }
+        (0..count).for_each(|_| self.frame(Vec::new()));
+    }
+
+    fn frame(&mut self, events: Vec<egui::Event>) {
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        self.app
+            .frame(egui::RawInput { screen_rect, events, ..Default::default() }, self.frame_s)
+            .textures_delta
+            .clear();
     }
 
     fn hold(&mut self, key: KeyCode, down: bool) {

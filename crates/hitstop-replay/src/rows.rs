@@ -1,0 +1,173 @@
+//! The columns of each table, and how the simulation fills them. The numbers are part of the format.
+
+use crate::schema::{millimetres, solid_mm};
+use crate::tracks::{ABSENT, Row};
+use hitstop_sim::{Aim, CharacterId, CharacterView, HitboxView, Snapshot, Vec3, View};
+
+fn present(columns: &[(usize, &[i32])]) -> Row {
+    let mut row = ABSENT;
+    row[0] = 1;
+    for &(first, values) in columns {
+        row[first..][..values.len()].copy_from_slice(values);
+    }
+    row
+}
+
+/// The clip, time and weight of each blend slot; all 0 for one that is inactive.
+fn blend(animation: &Snapshot) -> [[i32; 3]; 5] {
+    animation.slots.map(|slot| match slot.weight {
+        0 => [0; 3],
+        weight => [slot.clip.into(), slot.time.into(), weight.into()],
+    })
+}
+
+/// A row for each character, by its id.
+pub(crate) mod character {
+    use super::*;
+
+    pub const KIND: usize = 1;
+    pub const TEAM: usize = 2;
+    pub const COLOUR: usize = 3;
+    /// Three columns, in millimetres.
+    pub const POSITION: usize = 4;
+    /// The way that it faces, in 65,536ths of a turn.
+    pub const YAW: usize = 7;
+    pub const STATE: usize = 8;
+    /// In hundredths.
+    pub const DAMAGE: usize = 9;
+    pub const FLAGS: usize = 10;
+    /// From 1; 0 for none.
+    pub const MOVE: usize = 11;
+    pub const TELEPORTS: usize = 12;
+    pub const COMBO_HITS: usize = 13;
+    /// Four columns: stocks, KOs, deaths and round wins.
+    pub const SCORE: usize = 14;
+    /// Fifteen columns.
+    pub const ANIMATION: usize = 18;
+    /// Eight columns.
+    pub const COUNTERS: usize = 33;
+
+    pub const GROUNDED: i32 = 1;
+    pub const INVULNERABLE: i32 = 2;
+    pub const ARMOURED: i32 = 4;
+    pub const FROZEN: i32 = 8;
+    pub const MONSTER: i32 = 16;
+
+    pub fn row(it: &CharacterView) -> Row {
+        let flags = [
+            (it.grounded, GROUNDED),
+            (it.invulnerable, INVULNERABLE),
+            (it.armoured, ARMOURED),
+            (it.hitstop_ticks > 0, FROZEN),
+        ];
+        present(&[
+            (KIND, &[it.kind.0.into()]),
+            (TEAM, &[it.team.into()]),
+            (COLOUR, &[it.colour.into()]),
+            (POSITION, &millimetres(it.position)),
+            (YAW, &[Aim::along(Vec3::new(it.facing.x, 0.0, it.facing.y)).yaw.into()]),
+            (STATE, &[it.state as i32]),
+            (DAMAGE, &[it.damage.0]),
+            (FLAGS, &[flags.iter().map(|&(is_set, flag)| i32::from(is_set) * flag).sum()]),
+            (MOVE, &[it.attack.map_or(0, |attack| i32::from(attack.of.0) + 1)]),
+            (TELEPORTS, &[it.teleports.into()]),
+            (COMBO_HITS, &[it.combo_hits.into()]),
+            (SCORE, &[it.stocks.into(), it.kos.into(), it.deaths.into(), it.round_wins.into()]),
+            (ANIMATION, blend(&it.animation).as_flattened()),
+            (COUNTERS, it.counters.first_chunk::<8>().expect("there are eight counters")),
+        ])
+    }
+}
+
+/// A row for each player who gave an input, by its character's id.
+pub(crate) mod input {
+    use super::*;
+    use hitstop_sim::{Buttons, Input, Stick};
+
+    /// Two columns: X and Z.
+    const STICK: usize = 1;
+    /// Two columns: yaw and pitch.
+    const AIM: usize = 3;
+    /// 0 for none.
+    const TARGET: usize = 5;
+    const HELD: usize = 6;
+    const PRESSED: usize = 7;
+
+    /// In the order of their bits.
+    const BUTTONS: [(Buttons, &str); 12] = [
+        (Buttons::SLOT_1, "slot_1"),
+        (Buttons::SLOT_2, "slot_2"),
+        (Buttons::SLOT_3, "slot_3"),
+        (Buttons::SLOT_4, "slot_4"),
+        (Buttons::SLOT_5, "slot_5"),
+        (Buttons::SLOT_6, "slot_6"),
+        (Buttons::JUMP, "jump"),
+        (Buttons::DASH, "dash"),
+        (Buttons::SPRINT, "sprint"),
+        (Buttons::CROUCH, "crouch"),
+        (Buttons::GUARD, "guard"),
+        (Buttons::READY, "ready"),
+    ];
+    const _: () = assert!(Buttons::all().bits().count_ones() as usize == BUTTONS.len(), "add the new button last");
+
+    pub fn names(buttons: Buttons) -> Vec<&'static str> {
+        BUTTONS.iter().filter(|(button, _)| buttons.contains(*button)).map(|(_, name)| *name).collect()
+    }
+
+    pub fn row(&Input { stick, aim, target, held, pressed }: &Input) -> Row {
+        let bits =
+            |buttons: Buttons| (0..).zip(BUTTONS).map(|(bit, it)| i32::from(buttons.contains(it.0)) << bit).sum();
+        present(&[
+            (STICK, &[stick.x.into(), stick.z.into()]),
+            (AIM, &[aim.yaw.into(), aim.pitch.into()]),
+            (TARGET, &[target.map_or(0, CharacterId::get) as i32]),
+            (HELD, &[bits(held)]),
+            (PRESSED, &[bits(pressed)]),
+        ])
+    }
+
+    pub fn read(row: &Row) -> Input {
+        let buttons = |bits: i32| (0..).zip(BUTTONS).filter(move |(bit, _)| bits >> bit & 1 == 1).map(|(_, it)| it.0);
+        Input {
+            stick: Stick { x: row[STICK] as i8, z: row[STICK + 1] as i8 },
+            aim: Aim { yaw: row[AIM] as u16, pitch: row[AIM + 1] as i16 },
+            target: CharacterId::new(row[TARGET] as u32),
+            held: buttons(row[HELD]).collect(),
+            pressed: buttons(row[PRESSED]).collect(),
+        }
+    }
+}
+
+/// A row for each live hitbox. Its id is its owner's id times 2³², plus its place among that owner's.
+pub(crate) mod hitbox {
+    use super::*;
+
+    pub const KIND: usize = 1;
+    /// Nine columns, as in a contact.
+    pub const PLACE: usize = 2;
+
+    pub fn row(it: &HitboxView) -> Row {
+        let mut row = present(&[(KIND, &[it.def.0.into()])]);
+        row[PLACE..].iter_mut().zip(solid_mm(it.solid)).for_each(|(column, value)| *column = value);
+        row
+    }
+}
+
+/// One row, with id 0.
+pub(crate) mod progress {
+    use super::*;
+
+    pub const PHASE: usize = 1;
+    /// What is left on the phase's timer, from 1; 0 without one.
+    pub const TIMER: usize = 2;
+
+    pub fn row(view: &View) -> Row {
+        let timer = view.phase_ticks_left.map_or(0, |ticks| ticks.wrapping_add(1) as i32);
+        present(&[(PHASE, &[view.phase.0.into()]), (TIMER, &[timer])])
+    }
+}
+
+/// A row for each pickup that is there to collect, by its index in the arena.
+pub(crate) fn pickup() -> Row {
+    present(&[])
+}
