@@ -88,7 +88,7 @@ impl Case<'_> {
         let (part, dealt) = (format!("{victim}'s {}", words(&self.hurtbox.name)), self.dealt());
         let but = |reason: &str| format!("{attack} touched {part}, but {reason}.");
         match self.contact.verdict.as_str() {
-            "hit" => format!("{attack} hit {part}{dealt}."),
+            "hit" => format!("{attack} hit {part}{dealt}.{}", self.height()),
             "counter_hit" => format!("{attack} hit {part}{dealt}: a counter hit, as {victim} was starting an attack."),
             "guarded" => format!("{attack} was guarded by {victim}{dealt}."),
             "armoured" => format!("{attack} hit {part}{dealt}, but {victim} had armour and was not stunned."),
@@ -103,7 +103,7 @@ impl Case<'_> {
             "untouchable" => but(&format!("it cannot catch one who is {}", self.posture())),
             "juggle_limit" => but("the combo had used up its hits in the air"),
             "target_limit" => but("it had run out of targets, and the nearest come first"),
-            "lost_priority" => but(&format!("{victim}'s own attack landed at the same moment, and outranked it")),
+            "lost_priority" => but(&format!("{victim}'s {}", self.winner())),
             "one_hit_per_tick" => but("another attack landed at the same moment, and only one counts"),
             other => format!("{attack} met {part}: {}.", words(other)),
         }
@@ -118,6 +118,28 @@ impl Case<'_> {
             Some(damage) if damage > 0.0 => format!(" for {damage} damage"),
             _ => String::new(),
         }
+    }
+
+    /// For one who thinks that they were guarding.
+    fn height(&self) -> &'static str {
+        match self.hitbox.height.as_str() {
+            "high" => " Only a standing guard stops it.",
+            "low" => " Only a crouching guard stops it.",
+            "unguardable" => " No guard stops it.",
+            _ => "",
+        }
+    }
+
+    /// The victim's own attack, and why it won.
+    fn winner(&self) -> String {
+        let is_answer = |it: &&Contact| it.attacker == Some(self.victim.id) && Some(it.victim) == self.contact.attacker;
+        let answers = self.moment.contacts().iter().filter(is_answer).filter(|it| it.landed());
+        let kinds = answers.filter_map(|it| self.moment.header().hitboxes.get(it.hitbox as usize));
+        let Some(best) = kinds.max_by_key(|it| it.priority) else { return "own attack outranked it".into() };
+        let (name, theirs, own) = (words(&best.name), best.priority, self.hitbox.priority);
+        let why =
+            if theirs > own { format!("with priority {theirs} to {own}") } else { "and a strike beats a throw".into() };
+        format!("{name} landed at the same moment, {why}")
     }
 
     fn activity(&self) -> String {
@@ -159,7 +181,7 @@ impl Case<'_> {
     }
 }
 
-fn words(name: &str) -> String {
+pub(crate) fn words(name: &str) -> String {
     name.replace('_', " ")
 }
 

@@ -64,7 +64,6 @@ pub struct Character<'a> {
     /// In the order of the header's counters.
     pub counters: &'a [i32],
     /// It changes whenever the character is put somewhere else.
-    #[serde(skip)]
     pub teleports: u8,
     /// The clips of its kind that pose it.
     #[serde(skip)]
@@ -176,14 +175,21 @@ impl<'a> Moment<'a> {
 
     /// Each hit and near miss on it, with the reason.
     pub fn explanations(self) -> impl Iterator<Item = Explanation<'a>> {
-        let contacts = self.own(&self.replay.cursor.second.contacts, |it| it.tick);
-        contacts.iter().filter_map(move |contact| explain::contact(self, contact))
+        self.contacts().iter().filter_map(move |contact| explain::contact(self, contact))
     }
 
     /// What to call a character: its player's name, or else its kind and id.
     pub fn label(self, id: u32) -> String {
-        let kind = || format!("{} {id}", self.character(id).map_or("character", |it| it.kind));
+        let kind = || {
+            let mut letters = self.character(id).map_or("character", |it| it.kind).chars();
+            let initial: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+            format!("{initial}{} {id}", explain::words(letters.as_str()))
+        };
         self.replay.name(id).map_or_else(kind, str::to_owned)
+    }
+
+    pub(crate) fn contacts(self) -> &'a [schema::Contact] {
+        self.own(&self.replay.cursor.second.contacts, |it| it.tick)
     }
 
     pub(crate) fn header(self) -> &'a Header {

@@ -1,7 +1,7 @@
 //! The names, shapes and poses of a set of rules, in the stored form.
 
 use crate::schema::{self, Header, millimetres};
-use hitstop_sim::rules::{Arena, Clip, Health, Height, HitboxDef, Kind, Plane};
+use hitstop_sim::rules::{Arena, Clip, Combat, Health, Height, HitboxDef, Kind, Plane};
 use hitstop_sim::{Rules, State};
 
 /// Adds to `started` all that comes from the rules.
@@ -13,7 +13,7 @@ pub(crate) fn header(rules: &Rules, started: Header) -> Header {
         on_line: rules.mode.plane == Plane::Line,
         arena: Some(arena(&rules.arena)),
         kinds: rules.kinds.iter().map(kind).collect(),
-        hitboxes: rules.hitboxes.iter().map(hitbox).collect(),
+        hitboxes: rules.hitboxes.iter().map(|def| hitbox(def, &rules.mode.combat)).collect(),
         moves: rules.moves.iter().map(|it| it.name.clone()).collect(),
         states: State::ALL.map(|state| state.name().into()).into(),
         phases: rules.mode.flow.phases.iter().map(|it| it.name.clone()).collect(),
@@ -64,14 +64,15 @@ fn clip(clip: &Clip, hurtboxes: usize) -> schema::Clip {
     schema::Clip { name: clip.name.clone(), samples: clip.samples as u32, changes_mm: changes.collect() }
 }
 
-fn hitbox(def: &HitboxDef) -> schema::HitboxKind {
+fn hitbox(def: &HitboxDef, combat: &Combat) -> schema::HitboxKind {
     let (shape, size) = schema::describe(def.shape);
-    let height = def.hit.as_ref().map_or("", |hit| match hit.height {
+    let height = def.hit.as_ref().filter(|_| combat.guard.is_some()).map_or("", |hit| match hit.height {
+        _ if hit.throw_escape_ticks.is_some() => "unguardable",
         Height::High => "high",
         Height::Mid => "mid",
         Height::Low => "low",
         Height::Unguardable => "unguardable",
     });
-    let priority = def.hit.as_ref().map_or(0, |hit| hit.priority.into());
+    let priority = def.hit.as_ref().filter(|_| combat.priority).map_or(0, |hit| hit.priority.into());
     schema::HitboxKind { name: def.name.clone(), shape: shape.into(), size, height: height.into(), priority }
 }

@@ -157,7 +157,7 @@ pub struct HitboxKind {
     /// A capsule's radius; a box's half width and half height; a cone's radius for each metre of its length.
     #[prost(float, repeated, tag = "3")]
     pub size: Vec<f32>,
-    /// Which guard stops it: `high`, `mid`, `low` or `unguardable`; empty if it does no harm itself.
+    /// Which guard stops it: `high`, `mid`, `low` or `unguardable`; empty if it is harmless, or nobody guards.
     #[prost(string, tag = "4")]
     pub height: String,
     /// The higher wins where two attacks meet.

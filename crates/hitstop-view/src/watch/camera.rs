@@ -56,7 +56,7 @@ impl Orbit {
         }
         let Some(fight) = self.subject(moment).filter(|_| !self.is_free) else { return };
         let size = fight.max - fight.min;
-        let half_height_m = ((size.with_y(0.0).length() / 2.0 + 2.0) / aspect).max(size.y / 2.0 + 2.3);
+        let half_height_m = ((size.with_y(0.0).length() / 2.0 + 2.0) / aspect).max(size.y / 2.0 + 2.3 + size.z * 0.25);
         let (share, focus) = (self.focus.map_or(1.0, |_| ease(5.0, seconds)), fight.centre() + Vec3::Y * 0.9);
         self.focus = Some(self.focus.unwrap_or(focus).lerp(focus, share));
         self.distance_m += (half_height_m / (FIELD_OF_VIEW_RAD / 2.0).tan() - self.distance_m) * share;
