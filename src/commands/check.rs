@@ -14,7 +14,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let checked = Pack::open_or_embedded(args.dir.as_deref()).and_then(|pack| pack.check().map(|()| pack));
+    let checked = Pack::open_or_embedded(args.dir.as_deref())
+        .and_then(|pack| pack.check().and_then(|()| pack.scenarios()).map(|_| pack));
     let report = match checked {
         Ok(pack) => Report { ok: true, errors: Errors::default(), hash: Some(pack.hash().into()), modes: modes(&pack) },
         Err(errors) => Report { ok: false, errors, hash: None, modes: Vec::new() },

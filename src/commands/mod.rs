@@ -1,9 +1,11 @@
 //! One module for each command, with its `Args` and a `run` that prints only through [`Output`].
 
+mod balance;
 mod bench;
 mod bots;
 mod check;
 mod demo;
+mod frames;
 mod game;
 mod new;
 #[cfg(feature = "view")]
@@ -12,6 +14,7 @@ mod replay;
 mod rig;
 mod serve;
 mod sim;
+mod test;
 mod token;
 
 use crate::output::Output;
@@ -36,6 +39,12 @@ pub(crate) enum Command {
     New(new::Args),
     /// List every error in a pack, each with its file, line and fix
     Check(check::Args),
+    /// Run a pack's scenarios
+    Test(test::Args),
+    /// Measure each move's frame data
+    Frames(frames::Args),
+    /// Play bot matches, and look for side bias and endless combos
+    Balance(balance::Args),
     /// Measure what a pack costs
     Bench(bench::Args),
     /// Mint a join token, as a game's own backend would
@@ -55,6 +64,9 @@ pub(crate) fn run(command: Option<Command>, output: &Output) -> anyhow::Result<(
         Some(Command::Replay(args)) => replay::run(args, output),
         Some(Command::New(args)) => new::run(args, output),
         Some(Command::Check(args)) => check::run(args, output),
+        Some(Command::Test(args)) => test::run(args, output),
+        Some(Command::Frames(args)) => frames::run(args, output),
+        Some(Command::Balance(args)) => balance::run(args, output),
         Some(Command::Bench(args)) => bench::run(args, output),
         Some(Command::Token(args)) => token::run(args, output),
         Some(Command::Rig(args)) => rig::run(args, output),

@@ -1,6 +1,7 @@
 //! `hitstop new`: a pack to start from.
 
 use crate::output::{Output, inline};
+use hitstop_lab::frames::{self, Options};
 use hitstop_pack::scaffold::{Fighter, Guess, RigSource, Scaffold};
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -22,12 +23,25 @@ struct Made {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let scaffold = match &args.rig {
+    let mut scaffold = match &args.rig {
         Some(rig) => Scaffold::with_rig(&RigSource::open(rig)?)?,
         None => Scaffold::plain(),
     };
+    scaffold.add(&scenarios(&scaffold)?)?;
     scaffold.write(&args.dir)?;
     output.report(&Made { dir: args.dir.display().to_string(), character: scaffold.fighter })
+}
+
+/// One for each move of the new fighter that hits.
+fn scenarios(Scaffold { pack, fighter }: &Scaffold) -> anyhow::Result<Vec<(String, String)>> {
+    let Some(fighter) = fighter else { return Ok(Vec::new()) };
+    let rules = pack.compile(pack.default_mode(), None)?;
+    let data = frames::measure(&rules, &Options { character: rules.kind_named(&fighter.name), ..Options::default() });
+    let files = data.characters.into_iter().flat_map(|it| it.moves).flat_map(|row| row.scenarios);
+    Ok(files
+        .filter(|it| it.name.ends_with("-hit.toml"))
+        .map(|it| (format!("scenarios/{}", it.name), it.text))
+        .collect())
 }
 
 impl Display for Made {

@@ -1,14 +1,45 @@
-//! Hitstop's tools for designers. All of them run the real [`tick`](hitstop_sim::tick), and none has a copy of a rule.
+//! Hitstop's tools for designers: [`scenario`]s, [`frames`] data, [`balance`] reports and [`bench`](mod@bench)marks.
+//!
+//! All of them run the real [`tick`](hitstop_sim::tick), and none has a copy of a rule. `docs/lab.md` describes them.
+//!
+//! ```
+//! let rules = hitstop_pack::Pack::embedded().compile("duel", None)?;
+//! let data = hitstop_lab::frames::measure(&rules, &Default::default());
+//! for row in &data.characters[0].moves {
+//!     println!("{}: {}", row.name, row.timeline);
+//! }
+//! # Ok::<(), hitstop_pack::Errors>(())
+//! ```
 
 #![warn(missing_docs)]
 
+pub mod balance;
 pub mod bench;
 mod bout;
+pub mod frames;
+mod parallel;
+mod ring;
+pub mod scenario;
+mod script;
+mod table;
+mod trace;
 mod venue;
 
-use hitstop_sim::Rules;
 use hitstop_sim::rules::KindId;
+use hitstop_sim::{Points, Rules};
 
 fn playable(rules: &Rules) -> impl Iterator<Item = KindId> {
     (0..rules.kinds.len()).map(|index| KindId(index as u16)).filter(|&kind| rules[kind].playable)
+}
+
+/// `value` to as many places as are worth showing.
+fn rounded(value: f32, places: u32) -> f64 {
+    let scale = f64::from(10_u32.pow(places));
+    // Adding zero turns -0 into 0.
+    (f64::from(value) * scale).round() / scale + 0.0
+}
+
+/// In whole points, with no trace of `f32`.
+fn points(points: Points) -> f64 {
+    f64::from(points.0) / 100.0
 }

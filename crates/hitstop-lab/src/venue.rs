@@ -1,11 +1,34 @@
 //! The rules that an experiment runs under: a pack's own, on plainer ground and with no end to the match.
 
+use hitstop_pack::scenario::{Ground, Venue};
 use hitstop_sim::level::{Block, BlockKind, Level};
 use hitstop_sim::rules::{Arena, FlowAction, Phase, Spawn};
 use hitstop_sim::shape::Aabb;
 use hitstop_sim::{Rules, Vec2, Vec3};
 
+/// Half the width of the flat ground, which no move crosses.
+pub(crate) const FLAT_HALF_M: f32 = 1000.0;
 const BLAST_MARGIN_M: f32 = 15.0;
+
+pub(crate) const OPEN_GROUND: Venue = Venue { ground: Ground::Flat { walls_m: None }, phases: false };
+
+/// `rules` at a venue, with room for `fighters` of any kind.
+pub(crate) fn rules_at(venue: Venue, rules: &Rules, fighters: usize) -> Rules {
+    let mut rules = rules.clone();
+    make_room(&mut rules, fighters);
+    match venue.ground {
+        Ground::Flat { walls_m } => rules.arena = flat_arena(FLAT_HALF_M.max(walls_m.unwrap_or(0.0)), walls_m),
+        Ground::Arena { hazards: false } => {
+            let Arena { name, level, spawns, bounds, blast_zone, .. } = rules.arena;
+            rules.arena = Arena { name, level, spawns, bounds, blast_zone, ..flat_arena(1.0, None) };
+        }
+        Ground::Arena { hazards: true } => {}
+    }
+    if !venue.phases {
+        rules.mode.flow.phases = vec![endless_fight()];
+    }
+    rules
+}
 
 pub(crate) fn make_room(rules: &mut Rules, fighters: usize) {
     let limits = &mut rules.mode.limits;

@@ -2,7 +2,7 @@
 
 use crate::{Client, Conditions, Host, HostError, Link, PeerId, Played, Status};
 use hitstop_sim::rules::KindId;
-use hitstop_sim::{Bot, CharacterId, Random};
+use hitstop_sim::{Bot, CharacterId, Input, Random, View};
 use std::time::Duration;
 
 /// How long [`LocalMatch::settle`] waits for clients to join.
@@ -15,8 +15,10 @@ struct Remote {
     peer: PeerId,
     up: Link,
     down: Link,
-    bot: Option<Bot>,
+    player: Option<Player>,
 }
+
+type Player = Box<dyn FnMut(&View, CharacterId) -> Input + Send + Sync>;
 
 /// A [`Host`] and its [`Client`]s, joined by [`Link`]s, on a virtual clock: offline play, training, simulations and
 /// tests. The same calls give the same match.
@@ -58,14 +60,26 @@ impl LocalMatch {
             peer,
             up,
             down,
-            bot: None,
+            player: None,
         });
         Ok(self.remotes.len() - 1)
     }
 
     /// Has a bot of this level play a client from that client's own view, or with `None` stops it.
     pub fn set_bot(&mut self, client: usize, level: Option<u8>) {
-        self.remotes[client].bot = level.map(|level| Bot::new(self.host.rules(), level, self.seeds.next_u64()));
+        let Some(level) = level else { return self.remotes[client].player = None };
+        let rules = self.host.rules().clone();
+        let mut bot = Bot::new(&rules, level, self.seeds.next_u64());
+        self.set_player(client, move |view, me| bot.input(view, &rules, me));
+    }
+
+    /// Has `player` give each of a client's inputs, as in [`Client::update_with`].
+    pub fn set_player(
+        &mut self,
+        client: usize,
+        player: impl FnMut(&View, CharacterId) -> Input + Send + Sync + 'static,
+    ) {
+        self.remotes[client].player = Some(Box::new(player));
     }
 
     /// Changes both directions of a client's path.
@@ -122,11 +136,11 @@ impl LocalMatch {
             self.now = updates.fold(self.host.next_tick_at(), Duration::min).clamp(self.now, end);
             let now = self.now;
             for remote in self.remotes.iter_mut().filter(|remote| remote.client.next_update_at() <= now) {
-                remote.update(now, &self.host);
+                remote.update(now);
             }
             self.run_host(&mut observe);
             if now == end {
-                return self.remotes.iter_mut().for_each(|remote| remote.update(now, &self.host));
+                return self.remotes.iter_mut().for_each(|remote| remote.update(now));
             }
         }
     }
@@ -164,10 +178,10 @@ impl LocalMatch {
 }
 
 impl Remote {
-    fn update(&mut self, now: Duration, host: &Host) {
+    fn update(&mut self, now: Duration) {
         deliver(&mut self.down, now, |at, packet| self.client.handle_packet(at, packet));
-        match &mut self.bot {
-            Some(bot) => self.client.update_with(now, |view, me| bot.input(view, host.rules(), me)),
+        match &mut self.player {
+            Some(player) => self.client.update_with(now, player),
             None => self.client.update(now),
         }
         if let Some(packet) = self.client.poll_packet() {

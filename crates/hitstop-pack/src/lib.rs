@@ -30,6 +30,7 @@ mod node;
 mod pack;
 mod report;
 pub mod scaffold;
+pub mod scenario;
 
 pub use error::{Error, Errors};
 pub use format::schemas;

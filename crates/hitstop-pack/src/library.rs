@@ -121,7 +121,7 @@ impl Sources {
         located.chain(report.is_full().then(more)).collect()
     }
 
-    fn parse(&mut self, path: &str, bytes: &[u8], report: &mut Report) -> Option<Node> {
+    pub fn parse(&mut self, path: &str, bytes: &[u8], report: &mut Report) -> Option<Node> {
         let file = self.0.len();
         self.0.push((path.into(), String::from_utf8_lossy(bytes).into()));
         match str::from_utf8(bytes) {

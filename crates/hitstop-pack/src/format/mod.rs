@@ -11,6 +11,7 @@ mod containers;
 mod hitbox;
 mod mode;
 mod moves;
+pub(crate) mod scenario;
 mod shared;
 mod time;
 mod values;
@@ -46,7 +47,7 @@ pub(crate) trait Format {
     }
 }
 
-/// A JSON Schema for each kind of file in a pack: `pack`, `character`, `move`, `arena` and `mode`.
+/// A JSON Schema for each kind of file in a pack: `pack`, `character`, `move`, `arena`, `mode` and `scenario`.
 ///
 /// They require no key, since any can be inherited.
 pub fn schemas() -> Vec<(&'static str, String)> {
@@ -63,5 +64,6 @@ pub fn schemas() -> Vec<(&'static str, String)> {
         ("move", of::<MoveFile>()),
         ("arena", of::<Arena>()),
         ("mode", of::<Mode>()),
+        ("scenario", of::<scenario::Scenario>()),
     ]
 }

@@ -76,7 +76,9 @@ pub(crate) fn keyword(node: &Node, words: &[&str], report: &mut Report) -> Optio
 }
 
 pub(crate) fn keyword_schema(words: &[&str]) -> Json {
-    json!({ "enum": words })
+    // The reader takes a number for its digits.
+    let numbers = words.iter().filter_map(|word| word.parse::<u8>().ok()).map(Json::from);
+    json!({ "enum": words.iter().map(|&word| Json::from(word)).chain(numbers).collect::<Vec<_>>() })
 }
 
 pub(crate) trait Table: Sized {

@@ -3,6 +3,7 @@
 mod blow;
 mod capsule;
 mod clips;
+mod editors;
 mod figure;
 mod flesh;
 mod hurtboxes;
@@ -96,12 +97,24 @@ impl Scaffold {
         Ok(Self { pack, fighter: Some(Fighter { name, file, guesses: sheet.guesses(), notes }) })
     }
 
-    /// Writes the pack into a folder, which is made if need be.
+    /// Adds files, each with its path in the pack.
+    ///
+    /// # Errors
+    /// As [`Pack::from_files`].
+    pub fn add(&mut self, files: &[(String, String)]) -> Result<(), Errors> {
+        let added = files.iter().map(|(path, text)| (path.as_str(), text.as_bytes()));
+        self.pack = Pack::from_files(self.pack.files().chain(added))?;
+        Ok(())
+    }
+
+    /// Writes the pack, and the schemas that editors read, into a folder, which is made if need be.
     ///
     /// # Errors
     /// If a file cannot be written. If one is there already, nothing is written.
     pub fn write(&self, folder: &Path) -> Result<(), Errors> {
-        let paths = || self.pack.files().map(|(path, bytes)| (folder.join(path), bytes));
+        let settings = editors::files();
+        let settings = settings.iter().map(|(path, text)| (path.as_str(), text.as_bytes()));
+        let paths = || self.pack.files().chain(settings.clone()).map(|(path, bytes)| (folder.join(path), bytes));
         let refuse = |path: &Path, cause: &str, help| Error::in_file(&path.display().to_string(), cause, help).into();
         if let Some((path, _)) = paths().find(|(path, _)| path.symlink_metadata().is_ok()) {
             return Err(refuse(&path, "this file is there already, so nothing was written", "name a new folder"));
