@@ -3,6 +3,7 @@
 use super::game::{GameArgs, LinkArgs, seconds};
 use crate::output::Output;
 use hitstop_net::{Trial, TrialReport};
+use hitstop_sim::rules::SyncStyle;
 use serde::Serialize;
 use std::fmt;
 use std::path::PathBuf;
@@ -33,11 +34,18 @@ pub(crate) struct Args {
     /// Save a replay in this file, which must not exist yet
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Test shots and melee against where others are on the host, to see what rewind is worth
+    #[arg(long, conflicts_with = "record")]
+    no_rewind: bool,
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let pack = args.game.pack()?;
-    let rules = Arc::new(args.game.rules(&pack)?);
+    let mut rules = args.game.rules(&pack)?;
+    if let (SyncStyle::Area(area), true) = (&mut rules.mode.sync, args.no_rewind) {
+        area.rewind_ticks = 0;
+    }
+    let rules = Arc::new(rules);
     let ticks = |time: Duration| (time.as_secs_f64() * f64::from(rules.mode.tick_hz)).round() as u64;
     let trial = Trial {
         players: args.players.into(),
@@ -75,6 +83,11 @@ struct Report {
     presses_sent: u64,
     presses_played: u64,
     presses_expired: u64,
+    shots_on_target: u64,
+    shots_confirmed: u64,
+    shots_missed: u64,
+    shots_missed_but_counted: u64,
+    claims_refused: u64,
     down_bytes_per_client_s: f64,
     up_bytes_per_client_s: f64,
 }
@@ -107,6 +120,11 @@ impl Report {
             presses_sent: played.presses_sent,
             presses_played: played.presses_played,
             presses_expired: played.presses_expired,
+            shots_on_target: played.shots.on_target,
+            shots_confirmed: played.shots.confirmed,
+            shots_missed: played.shots.missed,
+            shots_missed_but_counted: played.shots.missed_but_counted,
+            claims_refused: played.claims_refused,
             down_bytes_per_client_s: rate(played.down_bytes),
             up_bytes_per_client_s: rate(played.up_bytes),
         }
@@ -120,6 +138,14 @@ impl fmt::Display for Report {
         writeln!(f, "hash         {}", self.hash)?;
         writeln!(f, "fight        {} hits, {} KOs, {} matches", self.hits, self.kos, self.matches)?;
         writeln!(f, "presses      {presses_sent} sent, {presses_played} played, {presses_expired} expired")?;
+        if self.shots_on_target + self.shots_missed > 0 {
+            writeln!(f, "shots        {} on target, {} of them confirmed", self.shots_on_target, self.shots_confirmed)?;
+            writeln!(
+                f,
+                "             {} missed, {} of them counted",
+                self.shots_missed, self.shots_missed_but_counted
+            )?;
+        }
         writeln!(f, "rollbacks    {}, the deepest of {} ticks", self.rollbacks, self.deepest_rollback_ticks)?;
         writeln!(f, "late inputs  {}", self.late_inputs)?;
         writeln!(f, "disconnects  {}", self.disconnects)?;

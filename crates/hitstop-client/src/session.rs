@@ -167,7 +167,7 @@ impl Session {
 
     /// How far the server has confirmed the match; `None` while connecting.
     pub fn confirmed_tick(&self) -> Option<Tick> {
-        self.way.client().confirmed_world().map(|world| world.tick)
+        self.way.client().confirmed_tick()
     }
 
     /// How many times the connection has dropped.

@@ -51,6 +51,7 @@ pub(crate) fn flat_arena(half_m: f32, walls_m: Option<f32>) -> Arena {
         spawns: [-1.0, 1.0].map(|x| Spawn { position: Vec3::X * x * 1.5, facing: Vec2::X * -x }).to_vec(),
         bounds: walls_m.map(|walls_m| square(walls_m, -BLAST_MARGIN_M, half_m)),
         blast_zone: square(half_m + BLAST_MARGIN_M, -BLAST_MARGIN_M, half_m + BLAST_MARGIN_M),
+        monsters: Vec::new(),
         pickups: Vec::new(),
         hazards: Vec::new(),
     }

@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod area;
 mod client;
 mod full;
 mod host;
@@ -14,6 +15,7 @@ mod ledger;
 mod link;
 mod local;
 mod pacing;
+mod shots;
 mod smoothing;
 mod sync;
 mod trial;
@@ -25,6 +27,7 @@ pub use host::{Host, HostError, HostStats, PeerId, Played};
 pub use ledger::{Certainty, Notice};
 pub use link::{Conditions, Link};
 pub use local::LocalMatch;
+pub use shots::ShotTally;
 pub use trial::{Trial, TrialReport};
 
 /// Changes whenever the bytes on the wire do. Both ends must have the same; check it before they connect.

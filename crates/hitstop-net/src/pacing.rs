@@ -44,6 +44,8 @@ impl Schedule {
 /// the client's clock.
 pub struct Pace {
     tick_s: f64,
+    /// The time that is allowed for each further try. Without rollback of others, being early costs a player less.
+    retry_s: f64,
     /// The latest that one tick's input could be sent. Other ticks' follow from it.
     deadline: Option<(Tick, f64)>,
     measurements: u32,
@@ -64,6 +66,7 @@ impl Pace {
         let tick_s = tick_duration(rules).as_secs_f64();
         Self {
             tick_s,
+            retry_s: if rules.mode.area().is_some() { 2.0 * tick_s } else { tick_s },
             deadline: None,
             measurements: 0,
             outliers: 0,
@@ -133,10 +136,15 @@ impl Pace {
         ((self.round_trip_s + self.margin_s()) / self.tick_s) as f32
     }
 
+    /// How much later than usual a packet can be.
+    pub fn jitter_s(&self) -> f32 {
+        (2.5 * self.spread_s) as f32
+    }
+
     /// How early an input aims to be: enough for jitter, slow frames and, on a lossy path, a second or third try.
     fn margin_s(&self) -> f64 {
         let retries = (self.loss * 100.0).min(1.0) + (self.loss * 10.0 - 0.5).clamp(0.0, 1.0);
-        0.002 + 2.5 * self.spread_s + 2.0 * self.lag_s + retries * self.tick_s
+        0.002 + 2.5 * self.spread_s + 2.0 * self.lag_s + retries * self.retry_s
     }
 
     fn deadline_s(&self, tick: Tick) -> Option<f64> {

@@ -3,8 +3,9 @@
 
 use crate::ledger::Ledger;
 use crate::wire::{Reader, Writer};
-use crate::{ClientStats, Desync, Played, full};
+use crate::{ClientStats, Desync, Played, area, full};
 use hitstop_sim::rules::SyncStyle;
+use hitstop_sim::track::Moment;
 use hitstop_sim::{CharacterId, Command, Input, Inputs, Rules, Tick, View, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,12 +19,14 @@ pub type Admit<'a> = &'a mut dyn FnMut() -> Option<bool>;
 pub fn publisher(rules: &Arc<Rules>) -> Box<dyn Publisher> {
     match rules.mode.sync {
         SyncStyle::Full => Box::new(full::FullPublisher::new(rules.clone())),
+        SyncStyle::Area(_) => Box::new(area::AreaPublisher::new(rules.clone())),
     }
 }
 
 pub fn replica(rules: &Arc<Rules>) -> Box<dyn Replica> {
     match rules.mode.sync {
         SyncStyle::Full => Box::new(full::FullReplica::new(rules.clone())),
+        SyncStyle::Area(_) => Box::new(area::AreaReplica::new(rules.clone())),
     }
 }
 
@@ -48,6 +51,9 @@ pub trait Publisher: Send + Sync {
 
     /// Takes in the rest of a peer's packet. `None` refuses it; the inner value is a desync that it newly reports.
     fn receive(&mut self, peer: usize, reader: &mut Reader, admit: Admit) -> Option<Option<Desync>>;
+
+    /// Holds the inputs of the packet that was just taken in to what that peer can honestly say.
+    fn limit_inputs(&self, _peer: usize, _inputs: &mut [(Tick, Input)]) {}
 
     /// Writes a packet that stands outside the sequence of ticks, if one is due. Asked at most once per tick.
     fn write_piece(&mut self, peer: usize, writer: &mut Writer) -> Option<()>;
@@ -92,6 +98,11 @@ pub trait Replica: Send + Sync {
     /// `before` is first filled as by [`Self::capture`]. The predicted tick stays, so the difference can be smoothed.
     fn correct(&mut self, ledger: &mut Ledger, before: Option<&mut View>) -> bool;
 
+    /// Shows the others as they were at `moment`, or as near as it can, and says when. `None` if it predicts them.
+    fn look_at(&mut self, _moment: Moment) -> Option<Moment> {
+        None
+    }
+
     /// Predicts up to `target`, as far as it may, and says which tick it has reached.
     fn advance(&mut self, target: Tick, ledger: &mut Ledger) -> Option<Tick>;
 
@@ -101,12 +112,15 @@ pub trait Replica: Send + Sync {
     /// Fills `view` with the tick after the predicted one, if the client's next input is `unsent`. It changes nothing.
     fn capture_next(&mut self, unsent: Input, view: &mut View) -> Option<()>;
 
-    fn confirmed_world(&self) -> Option<&World>;
+    /// How many ticks the host has confirmed, once it has joined.
+    fn confirmed_tick(&self) -> Option<Tick>;
 
     /// Plays a command that the host never gave on the next confirmed tick.
-    fn plant(&mut self, command: Command);
+    fn plant(&mut self, _command: Command) {}
 
-    fn poll_desync(&mut self) -> Option<Desync>;
+    fn poll_desync(&mut self) -> Option<Desync> {
+        None
+    }
 
     /// Fills in the figures on prediction and whole states.
     fn fill_stats(&self, stats: &mut ClientStats);

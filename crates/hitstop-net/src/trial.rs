@@ -1,7 +1,8 @@
 //! Bots play a stretch of online matches on the virtual clock, and all that could go wrong is counted.
 
 use crate::input::presses;
-use crate::{ClientStats, Conditions, Desync, Host, HostError, LocalMatch, Played};
+use crate::shots::Shots;
+use crate::{ClientStats, Conditions, Desync, Host, HostError, LocalMatch, Played, ShotTally};
 use hitstop_sim::rules::KindId;
 use hitstop_sim::{Command, EventKind, Input, Points, Rules, Tick};
 use std::sync::Arc;
@@ -60,6 +61,10 @@ pub struct TrialReport {
     pub presses_played: u64,
     /// Presses that the host dropped for being over 0.5 s late.
     pub presses_expired: u64,
+    /// How instant shots fared.
+    pub shots: ShotTally,
+    /// Shots whose claimed pose was refused.
+    pub claims_refused: u64,
 }
 
 impl Trial {
@@ -96,8 +101,10 @@ impl Trial {
             }
             run.game.step(|played| {
                 run.report.count(played);
+                played.events.iter().for_each(|event| run.shots.hear_host(event));
                 observe(played);
             });
+            run.compare_shots();
             if (tick + 1).is_multiple_of(rules.mode.tick_hz.into()) {
                 run.watch();
             }
@@ -130,6 +137,7 @@ struct Run {
     /// For each client, the bytes that have arrived each way, and for how many seconds that has stood.
     heard: Vec<[(u64, u32); 2]>,
     result_seconds: u32,
+    shots: Shots,
 }
 
 impl Run {
@@ -143,7 +151,7 @@ impl Run {
             game.set_bot(client, Some(trial.level));
             heard.push(Default::default());
         }
-        Ok(Self { game, report: TrialReport::default(), heard, result_seconds: 0 })
+        Ok(Self { game, report: TrialReport::default(), heard, result_seconds: 0, shots: Shots::default() })
     }
 
     fn plant_desync(&mut self) -> Option<()> {
@@ -152,6 +160,15 @@ impl Run {
         let damage = self.game.host_mut().view().character(me)?.damage + Points::new(1.0);
         self.game.client_mut(0).plant_desync(Command::SetDamage(me, damage));
         Some(())
+    }
+
+    fn compare_shots(&mut self) {
+        for client in 0..self.heard.len() {
+            while let Some(notice) = self.game.client_mut(client).poll_event() {
+                self.shots.hear_client(notice);
+            }
+        }
+        self.shots.settle(self.game.host().world().tick, self.game.host().rules());
     }
 
     /// Called once a second.
@@ -186,6 +203,7 @@ impl Run {
     fn finish(mut self, conditions: Conditions) -> TrialReport {
         let (game, report) = (&mut self.game, &mut self.report);
         let host = game.host().stats();
+        (report.shots, report.claims_refused) = (self.shots.tally, host.claims_refused);
         (report.hash, report.down_bytes, report.late_inputs) =
             (game.host().world().hash(), host.down_bytes, host.late_inputs);
         for client in 0..self.heard.len() {

@@ -11,9 +11,12 @@ const MAX_MODES: usize = 64;
 const MAX_EXTENDS: usize = 16;
 
 const BUILTIN_SHARED: &str = include_str!("../builtin/pack.toml");
-const BUILTIN_MODES: [(&str, &str); 4] = [
+const BUILTIN_MODES: [(&str, &str); 7] = [
     ("arena", include_str!("../builtin/modes/arena.toml")),
     ("duel", include_str!("../builtin/modes/duel.toml")),
+    ("world", include_str!("../builtin/modes/world.toml")),
+    ("sidescroll", include_str!("../builtin/modes/sidescroll.toml")),
+    ("shootout", include_str!("../builtin/modes/shootout.toml")),
     ("training", include_str!("../builtin/modes/training.toml")),
     ("duel-training", include_str!("../builtin/modes/duel-training.toml")),
 ];
@@ -96,6 +99,8 @@ impl Library {
     /// The arenas that a mode can be played in, its default first.
     pub fn arenas_for(&self, mode: &Item<format::Mode>) -> Vec<&Item<format::Arena>> {
         let mut arenas: Vec<_> = self.arenas.sound.iter().filter(|arena| arena.spec.suits(mode)).collect();
+        // Those that were made for the mode come before those that suit any.
+        arenas.sort_by_key(|arena| arena.spec.modes.is_none());
         arenas.sort_by_key(|arena| mode.spec.arena.as_ref().is_none_or(|default| default.text != arena.name));
         arenas
     }

@@ -4,11 +4,19 @@
 
 use hitstop_pack::Pack;
 use hitstop_sim::rules::KindId;
-use hitstop_sim::{Bot, Command, EventKind, Events, Inputs, Scratch, View, World, tick};
+use hitstop_sim::track::Moment;
+use hitstop_sim::{Bot, Command, EventKind, Events, Input, Inputs, Scratch, View, World, tick};
 
 /// Each fight's mode, arena and number of players.
-const FIGHTS: &[(&str, &str, u16)] =
-    &[("arena", "summit", 2), ("arena", "foundry", 8), ("arena", "islands", 4), ("duel", "dojo", 2)];
+const FIGHTS: &[(&str, &str, u16)] = &[
+    ("arena", "summit", 2),
+    ("arena", "foundry", 8),
+    ("arena", "islands", 4),
+    ("duel", "dojo", 2),
+    ("world", "wilds", 8),
+    ("sidescroll", "ramparts", 2),
+    ("shootout", "depot", 12),
+];
 const TICKS: u32 = 3600;
 
 /// The hash of one fight, or 0 past the last. WebAssembly exports it.
@@ -32,7 +40,11 @@ pub extern "C" fn pinned_hash(fight: u32) -> u64 {
         hash = hash.rotate_left(5) ^ world.hash();
         view.capture(&world, &rules);
         inputs.clear();
-        inputs.players.extend(bots.iter_mut().map(|(id, bot)| (*id, bot.input(&view, &rules, *id))));
+        inputs.players.extend(bots.iter_mut().map(|(id, bot)| {
+            // Each looks its own way back, to a moment between two ticks.
+            let seen = Some(Moment::of(world.tick).plus(-((id.get() * 157 % 900) as i32)).seen());
+            (*id, Input { seen, ..bot.input(&view, &rules, *id) })
+        }));
     }
     assert!(events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).count() > 20);
     hash

@@ -21,6 +21,26 @@ impl BlendSlot {
     /// A slot that plays nothing.
     pub const INACTIVE: Self = Self { clip: u8::MAX, time: 0, weight: 0 };
 
+    /// A slot from a time and a weight, which are clamped to 0..1 and rounded to nearest.
+    pub fn new(clip: u8, time: f32, weight: f32) -> Self {
+        let steps = |share: f32, most: f32| libm::roundf(share.clamp(0.0, 1.0) * most);
+        Self { clip, time: steps(time, 65_535.0) as u16, weight: steps(weight, 255.0) as u8 }
+    }
+
+    fn delta(self, other: Self, loops: impl Fn(u8) -> bool) -> f32 {
+        match (self.weight > 0, other.weight > 0) {
+            (false, false) => 0.0,
+            (true, true) if self.clip != other.clip => 1.0,
+            (true, true) => {
+                let apart = f32::from(self.time.abs_diff(other.time)) / 65_535.0;
+                let apart = if loops(self.clip) { apart.min(1.0 - apart) } else { apart };
+                (apart * f32::from(self.weight.max(other.weight)) + 0.5 * f32::from(self.weight.abs_diff(other.weight)))
+                    / 255.0
+            }
+            _ => 0.5,
+        }
+    }
+
     /// How far through the clip, from 0 to 1.
     pub fn progress(self) -> f32 {
         f32::from(self.time) / f32::from(u16::MAX)
@@ -46,6 +66,27 @@ impl Snapshot {
         let mut snapshot = Self::default();
         snapshot.slots[0] = BlendSlot { clip: clip.0, time: 0, weight: u8::MAX };
         snapshot
+    }
+
+    /// Its 20 bytes: for each slot the clip, the time (little-endian) and the weight.
+    pub fn to_bytes(self) -> [u8; 20] {
+        let slots = self.slots.map(|slot| [slot.clip, slot.time as u8, (slot.time >> 8) as u8, slot.weight]);
+        std::array::from_fn(|at| slots[at / 4][at % 4])
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: [u8; 20]) -> Self {
+        let slot =
+            |[clip, low, high, weight]: [u8; 4]| BlendSlot { clip, time: u16::from_le_bytes([low, high]), weight };
+        Self { slots: std::array::from_fn(|at| slot(bytes.as_chunks().0[at])) }
+    }
+
+    /// How unlike two snapshots are, summed over the slots. `loops` tells whether a clip starts again at its end.
+    ///
+    /// A slot that only one has active counts 0.5, and one with different clips 1. With the same clip it counts the
+    /// difference in time, the short way round if it loops, times the larger weight, plus half the difference in weight.
+    pub fn delta(&self, other: &Self, loops: impl Fn(u8) -> bool) -> f32 {
+        self.slots.iter().zip(other.slots).map(|(own, other)| own.delta(other, &loops)).sum()
     }
 
     /// The active slots, each with its share of the pose. The shares add up to 1.

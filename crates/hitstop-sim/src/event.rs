@@ -1,7 +1,7 @@
 //! What a tick tells the game.
 
 use crate::rules::{CueId, HitboxId, MoveId, PhaseId, ProjectileId, StatusId};
-use crate::{CharacterId, Points, Tick};
+use crate::{CharacterId, Points, Rules, Tick};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,23 @@ impl Event {
     }
 }
 
+impl EventKind {
+    /// Whether all that it names is in `rules`, and its numbers are finite. Check one that came from outside.
+    pub fn fits(&self, rules: &Rules) -> bool {
+        crate::world::is_tame(self)
+            && match *self {
+                Self::StageStarted { of, stage } => of.is_in(rules) && usize::from(stage) < rules[of].stages.len(),
+                Self::Cue { cue, .. } => cue.is_in(rules),
+                Self::Launched(def) | Self::Exploded(def) | Self::Clashed(def) => def.is_in(rules),
+                Self::Shot { hitbox, .. } | Self::Hit { hitbox, .. } => hitbox.is_in(rules),
+                Self::StatusDamage { status, .. } => status.is_in(rules),
+                Self::Collected { pickup, .. } => usize::from(pickup) < rules.arena.pickups.len(),
+                Self::PhaseStarted(phase) => phase.is_in(rules),
+                _ => true,
+            }
+    }
+}
+
 /// The stable identity of an [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EventKey {
@@ -48,6 +65,13 @@ pub struct Source {
     pub activation: u32,
     /// Which timeline entry of which move it came from.
     pub entry: u32,
+}
+
+impl Source {
+    /// That of entry `index` of a stage's timeline; with 255, that of the stage's start.
+    pub(crate) fn of_stage(owner: CharacterId, activation: u32, of: MoveId, stage: u8, index: u8) -> Self {
+        Self { owner: Some(owner), activation, entry: u32::from(of.0) << 16 | u32::from(stage) << 8 | u32::from(index) }
+    }
 }
 
 /// A team, or a player without one.
@@ -113,6 +137,8 @@ pub enum EventKind {
         direction: Vec3,
         /// The move's charge, from 0 to 1.
         charge: f32,
+        /// Whether it comes from an explosion, and not from its owner's body.
+        detached: bool,
     },
     /// The owner launched a projectile.
     Launched(ProjectileId),

@@ -1,7 +1,7 @@
 //! All that enters the simulation: quantised inputs and ordered commands.
 
 use crate::rules::{CounterId, KindId, Spawn};
-use crate::{CharacterId, Points};
+use crate::{CharacterId, Points, Snapshot};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -123,6 +123,10 @@ impl Aim {
     }
 }
 
+/// The moment that a player was looking at: the low 16 bits of its time in 256ths of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Seen(pub u16);
+
 /// What a player, bot or monster does on one tick. Every value of every field is safe to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Input {
@@ -136,6 +140,8 @@ pub struct Input {
     pub held: Buttons,
     /// The buttons that went down since the last input, even if they are up again.
     pub pressed: Buttons,
+    /// Under area sync, when the others were where the player saw them. A client fills this in.
+    pub seen: Option<Seen>,
 }
 
 impl Input {
@@ -179,6 +185,15 @@ pub enum Command {
     SetDamage(CharacterId, Points),
     /// Sets one of a character's counters, within its range. For training and scenarios.
     SetCounter(CharacterId, CounterId, i32),
+    /// Says how a player saw the target of the shot that it fires on this tick.
+    Claim {
+        /// The shooter.
+        by: CharacterId,
+        /// Whom it shot at.
+        target: CharacterId,
+        /// The target's animation on the shooter's screen.
+        snapshot: Snapshot,
+    },
 }
 
 /// All that enters one tick.

@@ -14,6 +14,7 @@ mod random;
 pub mod rules;
 pub mod shape;
 mod step;
+pub mod track;
 mod units;
 mod view;
 mod world;
@@ -23,10 +24,12 @@ pub use bot::{Behaviour, Bot, Dummy};
 pub use event::{Event, EventKey, EventKind, Events, Impact, Side, Source};
 pub use glam::{Mat3, Vec2, Vec3};
 pub use grid::Grid;
-pub use input::{Aim, Buttons, Command, Input, Inputs, SLOTS, Stick};
+pub use input::{Aim, Buttons, Command, Input, Inputs, SLOTS, Seen, Stick};
 pub use random::Random;
 pub use rules::Rules;
-pub use step::{Contact, Scratch, Verdict, tick};
+pub use step::{Claimed, Contact, Rewind, Scratch, Verdict, tick};
 pub use units::{CharacterId, Points, Tick};
-pub use view::{AimPreview, AttackView, CharacterView, HitboxView, Outcome, ProjectileView, State, View};
-pub use world::{ActiveStatus, Statuses, World, WorldError};
+pub use view::{
+    AimPreview, AttackView, CharacterView, HitboxView, Leader, MonsterView, Outcome, ProjectileView, State, View,
+};
+pub use world::{ActiveStatus, Mood, Statuses, World, WorldError};

@@ -12,6 +12,11 @@ impl Random {
         Self(scramble(seed))
     }
 
+    /// A number to derive other generators from, which uses up none of this one's.
+    pub(crate) fn seed(&self) -> u64 {
+        self.0
+    }
+
     /// The next 64 bits.
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);

@@ -2,7 +2,7 @@
 
 use crate::rules::{CueId, HitboxId, KindId, MAX_COOLDOWNS, MAX_COUNTERS, MoveId, PhaseId, ProjectileId};
 use crate::shape::Solid;
-use crate::{Aim, CharacterId, Points, Side, Snapshot, Source, Statuses, Tick};
+use crate::{Aim, CharacterId, Mood, Points, Side, Snapshot, Source, Statuses, Tick};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -32,10 +32,34 @@ pub struct View {
     pub hitboxes: Vec<HitboxView>,
     /// Every projectile.
     pub projectiles: Vec<ProjectileView>,
-    /// For each of the arena's pickups, the ticks until it appears; 0 if it is there.
+    /// For each of the arena's pickups, the ticks until it appears; 0 if it is there, and `u32::MAX` if it is out of view.
     pub pickups: Vec<u32>,
     /// For each of the arena's hazards, the ticks until it next appears.
     pub hazards: Vec<u32>,
+    /// Under area sync, the players with the most KOs, near or far, the best first.
+    pub leaders: Vec<Leader>,
+}
+
+/// A line of the scoreboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leader {
+    /// Who.
+    pub id: CharacterId,
+    /// Its team, from 1; 0 for none.
+    pub team: u8,
+    /// KOs credited to it in this match.
+    pub kos: u16,
+    /// KOs suffered in this match.
+    pub deaths: u16,
+}
+
+/// A monster's brain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MonsterView {
+    /// Its state.
+    pub mood: Mood,
+    /// Whom it is after. Area sync does not tell clients.
+    pub target: Option<CharacterId>,
 }
 
 /// How a round or match ended.
@@ -146,7 +170,7 @@ impl State {
     }
 }
 
-/// One character.
+/// One character. Under area sync, a client has the timers, counters and targets of its own alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CharacterView {
     /// Who.
@@ -213,6 +237,8 @@ pub struct CharacterView {
     pub counters: [i32; MAX_COUNTERS],
     /// The statuses on it.
     pub statuses: Statuses,
+    /// Set for a monster, whose spawn point is the arena's `monsters[id - 1]`.
+    pub monster: Option<MonsterView>,
 }
 
 /// A running move.

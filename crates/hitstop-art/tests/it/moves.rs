@@ -22,7 +22,7 @@ fn enter(room: &mut Room, notation: &str) {
         let pressed = Buttons::slot(slot);
         let held = if direction < 3 { pressed | Buttons::CROUCH } else { pressed };
         let stick = Stick::new(Vec2::X * (f32::from(direction % 3) - 1.0));
-        room.step_with(Some(Input { stick, aim: Aim::along(Vec3::X), target: None, held, pressed }));
+        room.step_with(Some(Input { stick, aim: Aim::along(Vec3::X), held, pressed, ..Input::default() }));
     }
 }
 

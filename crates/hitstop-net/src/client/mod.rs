@@ -6,13 +6,15 @@ mod stats;
 
 pub use stats::ClientStats;
 
+use crate::area::{INTERPOLATION_TICKS, MOST_JITTER_S};
 use crate::input::{Latch, MAX_LEAD_TICKS, Outbox, Precision, presses};
 use crate::ledger::{Ledger, Notice};
 use crate::pacing::{InputDelay, Pace, tick_duration};
 use crate::sync::{self, Replica, Standing};
 use crate::wire::Window;
 use crate::{Desync, MAX_PACKET_BYTES};
-use hitstop_sim::{CharacterId, Command, Input, Rules, Tick, View, World};
+use hitstop_sim::track::Moment;
+use hitstop_sim::{CharacterId, Command, Input, Rules, Seen, Tick, View};
 use picture::Picture;
 use stats::Meter;
 use std::sync::Arc;
@@ -24,6 +26,9 @@ const PRESS_LIFE: Duration = Duration::from_millis(500);
 const MAX_INPUT_DELAY_TICKS: u8 = 15;
 /// Sequence numbers wrap within seconds of the start, so that wrapping is never a rare case.
 const FIRST_SEQUENCE: u16 = u16::MAX - 200;
+
+/// The others are shown at most this much fast or slow.
+const HINDSIGHT_SLIDE: f32 = 0.05;
 
 type Player<'a> = &'a mut dyn FnMut(&View, CharacterId) -> Input;
 
@@ -54,6 +59,8 @@ pub struct Client {
     outbox: Outbox,
     pace: Pace,
     delay: InputDelay,
+    /// Under area sync, how many ticks behind its own character it shows the others, and the moment that this gives.
+    hindsight: Option<(f32, Moment)>,
     window: Window,
     sequence: u16,
     packet: Vec<u8>,
@@ -79,6 +86,7 @@ impl Client {
             outbox: Outbox::new(&rules),
             pace: Pace::new(&rules),
             delay: InputDelay::default(),
+            hindsight: None,
             window: Window::new(rules.mode.tick_hz),
             sequence: FIRST_SEQUENCE,
             packet: Vec::with_capacity(MAX_PACKET_BYTES),
@@ -111,7 +119,16 @@ impl Client {
 
     /// Gives it this frame's input, at any frame rate. Each press is played once; the rest holds until the next call.
     pub fn set_input(&mut self, input: Input) {
-        self.latch.set(input);
+        self.latch.set(input, self.seen());
+    }
+
+    /// Under area sync, the moment at which its view has the other characters.
+    pub fn moment(&self) -> Option<Moment> {
+        self.hindsight.map(|(_, moment)| moment)
+    }
+
+    fn seen(&self) -> Option<Seen> {
+        self.moment().map(Moment::seen)
     }
 
     /// Fixes the input delay, at up to 15 ticks. With `None`, the default, it adapts to latency.
@@ -144,9 +161,9 @@ impl Client {
         self.replica.poll_desync()
     }
 
-    /// The newest world that the host has confirmed, once it has joined.
-    pub fn confirmed_world(&self) -> Option<&World> {
-        self.replica.confirmed_world()
+    /// How many ticks the host has confirmed, once it has joined.
+    pub fn confirmed_tick(&self) -> Option<Tick> {
+        self.replica.confirmed_tick()
     }
 
     /// Plays a command that the host never gave on the next confirmed tick, to show that a desync is found and healed.
@@ -168,16 +185,22 @@ impl Client {
     }
 
     fn run(&mut self, now: Duration, mut player: Option<Player>) {
-        self.picture.smoothing.decay(now.saturating_sub(self.updated_at));
+        let (elapsed, shown) = (now.saturating_sub(self.updated_at), self.seen());
+        self.picture.smoothing.decay(elapsed);
         self.updated_at = now;
         self.meter.update(now, &mut self.stats);
         self.correct();
         let mut ticks = 0;
         while let Some(tick) = self.pace.poll(now) {
             ticks += 1;
-            let pressed = self.take_input(now, tick, &mut player).is_some_and(|input| !input.pressed.is_empty());
+            if player.is_some() {
+                self.look_back(now, Duration::ZERO);
+            }
+            let pressed = self.take_input(now, tick, shown, &mut player).is_some_and(|input| !input.pressed.is_empty());
             if let Standing::Joined(character) = self.replica.standing() {
-                self.delay.update(self.pace.lead_ticks(), character.is_none(), pressed);
+                // Delay spares others from being rolled back, and under area sync they never are.
+                let lead_ticks = if self.rules.mode.area().is_some() { 0.0 } else { self.pace.lead_ticks() };
+                self.delay.update(lead_ticks, character.is_none(), pressed);
             }
         }
         if now.saturating_sub(self.input_taken_at) > PRESS_LIFE {
@@ -187,12 +210,31 @@ impl Client {
             self.packet_due = Some(now);
             self.heartbeat_at = now + 2 * tick_duration(&self.rules);
         }
+        self.look_back(now, elapsed);
         self.advance(now);
         self.stats.stalled_ticks += if self.status == Status::Stalled { ticks } else { 0 };
     }
 
+    /// Moves the picture of the others on to `now`. How far behind it is changes slowly, so that they move evenly.
+    fn look_back(&mut self, now: Duration, elapsed: Duration) -> Option<()> {
+        let ((next_input, progress), tick_hz) = (self.pace.position(now)?, f32::from(self.rules.mode.tick_hz));
+        let wanted = self.pace.lead_ticks() + INTERPOLATION_TICKS + self.pace.jitter_s().min(MOST_JITTER_S) * tick_hz;
+        let most = HINDSIGHT_SLIDE * elapsed.as_secs_f32() * tick_hz;
+        let near = self.hindsight.map(|(ticks, _)| ticks).filter(|ticks| (wanted - ticks).abs() < 0.1 * tick_hz);
+        let ticks = near.map_or(wanted, |ticks| ticks + (wanted - ticks).clamp(-most, most));
+        let moment = Moment::of(next_input).plus(((progress - ticks).max(-1000.0) * 256.0) as i32);
+        self.hindsight = Some((ticks, self.replica.look_at(moment)?));
+        Some(())
+    }
+
     /// Takes the input for `tick`, unless that tick has one, or is too far ahead for the host to accept.
-    fn take_input(&mut self, now: Duration, tick: Tick, player: &mut Option<Player>) -> Option<Input> {
+    fn take_input(
+        &mut self,
+        now: Duration,
+        tick: Tick,
+        mut shown: Option<Seen>,
+        player: &mut Option<Player>,
+    ) -> Option<Input> {
         let me = self.character()?;
         let is_taken = self.outbox.newest().is_some_and(|newest| newest.since(tick) >= 0);
         if is_taken || tick.since(self.replica.newest()?) > MAX_LEAD_TICKS {
@@ -201,9 +243,11 @@ impl Client {
         if let Some(player) = player
             && self.exact_view().character(me).is_some()
         {
-            self.latch.set(player(&self.picture.earlier, me));
+            shown = self.seen();
+            self.latch.set(player(&self.picture.earlier, me), shown);
         }
-        let input = Precision::of(&self.rules).round(self.latch.take());
+        let input = self.latch.take();
+        let input = Precision::of(&self.rules).round(Input { seen: input.seen.or(shown), ..input });
         self.replica.push_input(tick, input);
         self.outbox.push(tick, input);
         self.input_taken_at = now;

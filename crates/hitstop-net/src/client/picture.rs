@@ -3,7 +3,7 @@
 use super::Client;
 use crate::input::Precision;
 use crate::smoothing::Smoothing;
-use hitstop_sim::View;
+use hitstop_sim::{Input, View};
 
 /// The views that a client fills, and the corrections that it is hiding.
 pub struct Picture {
@@ -36,9 +36,11 @@ impl Client {
     /// delay a press shows on the very next frame.
     pub fn view(&mut self) -> &View {
         self.exact_view();
+        let unsent = self.latch.peek();
+        let unsent = Precision::of(&self.rules).round(Input { seen: unsent.seen.or(self.seen()), ..unsent });
         let Picture { is_drawn, smoothing, progress, earlier, later } = &mut self.picture;
         *is_drawn = true;
-        if self.replica.capture_next(Precision::of(&self.rules).round(self.latch.peek()), later).is_some() {
+        if self.replica.capture_next(unsent, later).is_some() {
             later.interpolate_from(earlier, &self.rules, *progress);
             smoothing.apply(later, &self.rules);
         }

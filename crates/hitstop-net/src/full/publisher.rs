@@ -3,11 +3,11 @@
 use super::Desync;
 use super::archive::Archive;
 use super::bulletin::{Bulletin, LANE_TICKS, Lanes, MAX_COMMANDS, MAX_PLAYERS};
-use super::messages::{Asks, Need, TickSet};
+use super::messages::{Asks, Need};
 use super::transfer::{Outgoing, WholeState};
 use crate::input::{Delta, Precision};
 use crate::sync::{Admit, InputFor, Publisher};
-use crate::wire::{Reader, Writer};
+use crate::wire::{Reader, TickSet, Writer};
 use crate::{MAX_PACKET_BYTES, Played};
 use hitstop_sim::{CharacterId, Command, Inputs, Rules, Tick, World};
 use std::collections::VecDeque;

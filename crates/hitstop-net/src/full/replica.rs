@@ -3,13 +3,13 @@
 use super::Desync;
 use super::archive::{ARCHIVE_TICKS, Archive};
 use super::bulletin::Bulletin;
-use super::messages::{Asks, MAX_FIELD_BYTES, Piece, TickSet, is_printable};
+use super::messages::{Asks, MAX_FIELD_BYTES, Piece, is_printable};
 use super::prediction::Prediction;
 use super::transfer::{Incoming, WholeState};
 use crate::ClientStats;
 use crate::ledger::Ledger;
 use crate::sync::{Admit, Replica, Standing};
-use crate::wire::{Reader, Writer};
+use crate::wire::{Reader, TickSet, Writer};
 use hitstop_sim::{Command, Input, Rules, Tick, View, World};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -261,8 +261,8 @@ impl Replica for FullReplica {
         Some(())
     }
 
-    fn confirmed_world(&self) -> Option<&World> {
-        Some(&self.prediction.as_ref()?.confirmed)
+    fn confirmed_tick(&self) -> Option<Tick> {
+        Some(self.prediction.as_ref()?.confirmed.tick)
     }
 
     fn plant(&mut self, command: Command) {

@@ -87,6 +87,7 @@ pub struct Host {
     connections: u64,
     /// Peers before this index are owed no packet.
     next_peer: usize,
+    /// What no open connection counts.
     departed: HostStats,
     desyncs: VecDeque<(PeerId, Desync)>,
     batch: Batch,
@@ -101,8 +102,7 @@ impl Host {
 
     /// The same, counting ticks from `tick`.
     pub fn starting_at(rules: Arc<Rules>, seed: u64, tick: Tick) -> Self {
-        let mut world = World::new(&rules, seed);
-        world.tick = tick;
+        let world = World::starting_at(&rules, seed, tick);
         Self {
             seed,
             scratch: Scratch::new(&rules),
@@ -156,6 +156,11 @@ impl Host {
         &self.view
     }
 
+    /// Fills `view` with what one character can see: all within the view distance, or under full sync everything.
+    pub fn view_for(&self, id: CharacterId, view: &mut View) {
+        view.capture_around(id, &self.world, &self.rules, &self.scratch);
+    }
+
     /// Takes in a packet that arrived at `now`. The nearer that is to the truth, the less early clients need to be.
     /// One that is malformed, repeated or out of range is counted, and changes nothing else.
     pub fn handle_packet(&mut self, now: Duration, from: PeerId, packet: &[u8]) {
@@ -178,6 +183,7 @@ impl Host {
         self.fix_inputs();
         self.events.clear();
         hitstop_sim::tick(&mut self.world, &self.rules, &self.inputs, &mut self.scratch, &mut self.events);
+        self.departed.claims_refused += self.scratch.claims().iter().filter(|claim| !claim.used).count() as u64;
         self.view_is_current = false;
         self.next_peer = 0;
         self.peers.iter_mut().for_each(|peer| peer.owe_packet(now));
@@ -227,10 +233,11 @@ impl Host {
     }
 
     fn fix_inputs(&mut self) {
-        if self.seats.iter().any(|seat| matches!(seat.driver, Driver::Bot(_))) {
+        let sees_all = self.rules.mode.area().is_none();
+        if sees_all && self.seats.iter().any(|seat| matches!(seat.driver, Driver::Bot(_))) {
             self.view();
         }
-        let Self { rules, world, view, seats, peers, .. } = self;
+        let Self { rules, world, scratch, view, view_is_current, seats, peers, .. } = self;
         let mut input_for = |id, tick| {
             let due = tick == world.tick;
             match seats::driver(seats, id) {
@@ -241,7 +248,13 @@ impl Host {
                 }
                 _ if !due => None,
                 Some(Driver::Local(latch)) => Some(latch.take()),
-                Some(Driver::Bot(bot)) if view.character(id).is_some() => Some(bot.input(view, rules, id)),
+                Some(Driver::Bot(bot)) if world.contains(id) => {
+                    if !sees_all {
+                        view.capture_around(id, world, rules, scratch);
+                        *view_is_current = false;
+                    }
+                    Some(bot.input(view, rules, id))
+                }
                 // It is about to join or to leave.
                 _ => Some(Input::default()),
             }

@@ -116,7 +116,9 @@ impl Peer {
         batch.read(reader)?;
         let in_range = |(tick, _): &(Tick, _)| self.character.is_some() && tick.since(due) <= MAX_LEAD_TICKS;
         batch.inputs.iter().all(in_range).then_some(())?;
-        Some((header, publisher.receive(index, reader, &mut || self.window.admit(now, header.sequence))?))
+        let desync = publisher.receive(index, reader, &mut || self.window.admit(now, header.sequence))?;
+        publisher.limit_inputs(index, &mut batch.inputs);
+        Some((header, desync))
     }
 }
 

@@ -41,7 +41,11 @@ impl Host {
             return Err(HostError::UnknownKind(kind.0));
         }
         let id = self.next_id.max(self.world.next_id());
-        self.enqueue(Command::Join { id, kind, team })?;
+        // Seats are bounded, and so are their joins, unless players come and go faster than ticks pass.
+        if self.commands.len() >= MAX_WAITING_COMMANDS + most {
+            return Err(HostError::Busy);
+        }
+        self.commands.push_back(Command::Join { id, kind, team });
         self.next_id = id.next();
         self.seats.push(Seat { id, driver: Driver::Local(Latch::default()) });
         Ok(id)
@@ -111,27 +115,23 @@ impl Host {
     /// until the next call.
     pub fn set_input(&mut self, id: CharacterId, input: Input) {
         if let Some(Driver::Local(latch)) = driver(&mut self.seats, id) {
-            latch.set(input);
+            latch.set(input, None);
         }
     }
 
-    /// Queues a command. Up to eight are played per tick, in order.
+    /// Queues a command. They are played in order, under full sync up to eight per tick.
     ///
     /// # Errors
-    /// If it is a join or a leave, which have methods of their own, or if 64 commands wait.
+    /// If it is a join or a leave, which have methods of their own, or a claim, which only a client makes; or if 64 commands wait.
     pub fn command(&mut self, command: Command) -> Result<(), HostError> {
         match command {
-            Command::Join { .. } | Command::Leave(_) => Err(HostError::NeedsSeat),
-            _ => self.enqueue(command),
+            Command::Join { .. } | Command::Leave(_) | Command::Claim { .. } => Err(HostError::NeedsSeat),
+            _ if self.commands.len() >= MAX_WAITING_COMMANDS => Err(HostError::Busy),
+            _ => {
+                self.commands.push_back(command);
+                Ok(())
+            }
         }
-    }
-
-    fn enqueue(&mut self, command: Command) -> Result<(), HostError> {
-        if self.commands.len() >= MAX_WAITING_COMMANDS {
-            return Err(HostError::Busy);
-        }
-        self.commands.push_back(command);
-        Ok(())
     }
 
     fn hand_over(&mut self, id: CharacterId, to: Driver) -> Result<(), HostError> {

@@ -21,6 +21,8 @@ pub struct HostStats {
     pub states_sent: u64,
     /// Desyncs that clients reported.
     pub desyncs: u64,
+    /// Shots whose claimed pose was too unlike the host's own. They are counted for the room, not by connection.
+    pub claims_refused: u64,
 }
 
 impl Add for HostStats {
@@ -35,6 +37,7 @@ impl Add for HostStats {
             presses_expired: self.presses_expired + other.presses_expired,
             states_sent: self.states_sent + other.states_sent,
             desyncs: self.desyncs + other.desyncs,
+            claims_refused: self.claims_refused + other.claims_refused,
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::wire::{Reader, Writer};
 use hitstop_sim::rules::{Plane, SyncStyle};
-use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Stick};
+use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Seen, Stick};
 
 const BUTTON_BITS: u32 = Buttons::all().bits().ilog2() + 1;
 const STICK_ORDER: u32 = 2;
 const YAW_ORDER: u32 = 3;
 const PITCH_ORDER: u32 = 1;
+const SEEN_ORDER: u32 = 3;
 
 /// How much of an input a mode sends.
 #[derive(Clone, Copy)]
@@ -15,6 +16,7 @@ pub struct Precision {
     /// How many low bits of each aim angle are dropped.
     aim_shift: u32,
     plane: Plane,
+    looks_back: bool,
 }
 
 impl Precision {
@@ -22,8 +24,9 @@ impl Precision {
         let aim_shift = match rules.mode.sync {
             // Everybody's aim goes to everybody. A step is 0.09°, or 1.5 cm at 10 m.
             SyncStyle::Full => 4,
+            SyncStyle::Area(_) => 0,
         };
-        Self { aim_shift, plane: rules.mode.plane }
+        Self { aim_shift, plane: rules.mode.plane, looks_back: rules.mode.area().is_some() }
     }
 
     /// The nearest input that can be sent. Both ends play this one.
@@ -34,6 +37,7 @@ impl Precision {
         input.aim = Aim { yaw: round(input.aim.yaw), pitch: round(pitch as u16) as i16 };
         input.held &= Buttons::all();
         input.pressed &= Buttons::all();
+        input.seen = input.seen.filter(|_| self.looks_back);
         if self.plane == Plane::Line {
             (input.stick.z, input.aim) = (0, Aim::default());
         }
@@ -49,6 +53,12 @@ pub struct Delta {
     held: Option<Buttons>,
     pressed: Option<Buttons>,
     target: Option<Option<CharacterId>>,
+    /// How much more than a tick later the moment is.
+    seen: Option<i16>,
+}
+
+fn next_seen(input: Input) -> u16 {
+    input.seen.map_or(0, |seen| seen.0.wrapping_add(256))
 }
 
 impl Delta {
@@ -62,6 +72,7 @@ impl Delta {
             held: (to.held != from.held).then_some(to.held),
             pressed: (!to.pressed.is_empty()).then_some(to.pressed),
             target: (to.target != from.target).then_some(to.target),
+            seen: to.seen.map(|seen| seen.0.wrapping_sub(next_seen(from)) as i16),
         }
     }
 
@@ -76,6 +87,7 @@ impl Delta {
             target: self.target.unwrap_or(from.target),
             held: self.held.unwrap_or(from.held),
             pressed: self.pressed.unwrap_or_default(),
+            seen: self.seen.map(|later| Seen(next_seen(from).wrapping_add_signed(later))),
         }
     }
 
@@ -88,11 +100,12 @@ impl Delta {
             writer.signed(yaw, YAW_ORDER);
             writer.signed(pitch, PITCH_ORDER);
         });
-        if writer.flag(self.held.is_some() || self.pressed.is_some() || self.target.is_some()) {
+        if writer.flag(self.held.is_some() || self.pressed.is_some() || self.target.is_some() || self.seen.is_some()) {
             for buttons in [self.held, self.pressed] {
                 writer.option(buttons, |writer, buttons| writer.bits(buttons.bits(), BUTTON_BITS));
             }
             writer.option(self.target, |writer, target| writer.small(target.map_or(0, CharacterId::get), 2));
+            writer.option(self.seen, |writer, later| writer.signed(later, SEEN_ORDER));
         }
     }
 
@@ -107,6 +120,7 @@ impl Delta {
                 *buttons = reader.option(|reader| Buttons::from_bits(reader.bits(BUTTON_BITS)?))?;
             }
             delta.target = reader.option(|reader| reader.small(2).map(CharacterId::new))?;
+            delta.seen = reader.option(|reader| reader.signed(SEEN_ORDER))?;
         }
         Some(delta)
     }

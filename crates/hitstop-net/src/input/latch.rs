@@ -1,7 +1,7 @@
 //! From any number of frames to one input per tick.
 
 use super::presses;
-use hitstop_sim::Input;
+use hitstop_sim::{Input, Seen};
 use tinyvec::ArrayVec;
 
 /// Keeps each press until a tick takes it, with the stick and aim of the frame that it was made on.
@@ -15,8 +15,10 @@ pub struct Latch {
 }
 
 impl Latch {
-    pub fn set(&mut self, input: Input) {
+    /// A press keeps `seen` as its moment, unless it has its own.
+    pub fn set(&mut self, input: Input, seen: Option<Seen>) {
         self.newest = input.repeated();
+        let input = Input { seen: input.seen.or(seen), ..input };
         if input.pressed.is_empty() {
             return;
         }

@@ -1,9 +1,11 @@
 //! What every packet starts with, whatever the sync style.
 
 mod bits;
+mod ticks;
 mod window;
 
 pub use bits::{Reader, Writer};
+pub use ticks::TickSet;
 pub use window::Window;
 
 use hitstop_sim::Tick;

@@ -35,7 +35,7 @@ impl Wire {
         if let Some(packet) = self.client.poll_packet() {
             [packet.to_vec()].into_iter().chain(up(packet)).for_each(|it| self.host.handle_packet(now, self.peer, &it));
         }
-        let idle = self.host.poll_tick(now).unwrap().inputs.players[1].1;
+        let idle = self.host.poll_tick(now).unwrap().inputs.players.get(1).map_or(Input::default(), |it| it.1);
         while let Some((_, packet)) = self.host.poll_packet() {
             [packet.to_vec()].into_iter().chain(down(packet)).for_each(|it| self.client.handle_packet(now, &it));
         }
@@ -62,8 +62,8 @@ fn mangled(packet: &[u8], random: &mut Random) -> Vec<Vec<u8>> {
     vec![bytes]
 }
 
-fn modes() -> [Arc<Rules>; 2] {
-    ["arena", "duel"].map(default_rules)
+fn modes() -> [Arc<Rules>; 4] {
+    ["arena", "duel", "world", "shootout"].map(default_rules)
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Hosts and clients on a virtual clock.
 
+mod area;
 mod hostile;
 mod input;
 mod rollback;
+mod shots;
 mod support;
 mod trials;

@@ -2,8 +2,8 @@
 
 use hitstop_net::{Conditions, Host, LocalMatch, Notice};
 use hitstop_pack::Pack;
-use hitstop_sim::rules::KindId;
-use hitstop_sim::{Aim, Buttons, Input, Rules, Vec3};
+use hitstop_sim::rules::{KindId, Spawn};
+use hitstop_sim::{Aim, Buttons, CharacterId, Command, Input, Rules, Vec2, Vec3};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,6 +35,18 @@ pub fn plain_rules() -> Arc<Rules> {
         ("modes/test.toml", "extends = 'training'"),
     ];
     Arc::new(Pack::from_files(files).unwrap().compile("test", None).unwrap())
+}
+
+/// The default pack's mode, with `mode` laid over it, in an arena of its own.
+pub fn rules_in(base: &str, mode: &str, arena: &str) -> Arc<Rules> {
+    let (default, mode) = (Pack::embedded(), format!("extends = '{base}'\n{mode}"));
+    let own = [("modes/test.toml", mode.as_bytes()), ("arenas/test.toml", arena.as_bytes())];
+    let rules = Pack::from_files(default.files().chain(own)).and_then(|pack| pack.compile("test", Some("test")));
+    Arc::new(rules.unwrap_or_else(|errors| panic!("{errors}")))
+}
+
+pub fn place(game: &mut LocalMatch, id: CharacterId, position: [f32; 3]) {
+    game.host_mut().command(Command::Place(id, Spawn { position: position.into(), facing: Vec2::X })).unwrap();
 }
 
 /// A match whose clients have joined and found their pace.

@@ -57,7 +57,10 @@ fn a_planted_desync_is_reported_with_its_tick_and_field_and_heals() {
 
 #[test]
 fn a_match_plays_through_the_wrap_of_every_tick_and_sequence_counter() {
-    let rules = default_rules("arena");
+    ["arena", "world", "shootout"].map(default_rules).into_iter().for_each(play_through_the_wrap);
+}
+
+fn play_through_the_wrap(rules: std::sync::Arc<hitstop_sim::Rules>) {
     let trial =
         Trial { first_tick: Tick(u32::MAX - 400), conditions: link(100, 0.05), ticks: 4200, ..Trial::new(&rules) };
     let report = trial.run(rules, |_| {}).unwrap();

@@ -1,7 +1,7 @@
 //! An arena's level, pickups and hazards.
 
 use super::hitbox::{self, Traits};
-use super::{Context, spawns};
+use super::{Context, monster, spawns};
 use crate::format;
 use crate::library::Item;
 use crate::report::Report;
@@ -21,7 +21,7 @@ const MAX_FEATURES: usize = 255;
 pub(super) fn check_alone(arena: &Item<format::Arena>, cx: &mut Context) {
     let library = cx.library;
     arena.spec.modes.iter().flatten().for_each(|name| _ = library.modes.find("mode", name, cx.report));
-    compile(arena, arena.spec.plane.0.unwrap_or(Plane::Free), &[], cx);
+    compile(arena, None, &[], cx);
     if library.modes.is_whole()
         && arena.spec.modes.iter().flatten().all(|name| library.modes.get(&name.text).is_some())
         && !library.modes.sound.iter().any(|mode| arena.spec.suits(mode))
@@ -32,11 +32,12 @@ pub(super) fn check_alone(arena: &Item<format::Arena>, cx: &mut Context) {
 
 pub(super) fn compile(
     item: &Item<format::Arena>,
-    plane: Plane,
+    mode: Option<&format::Mode>,
     kinds: &[Kind],
     cx: &mut Context,
 ) -> Option<(Arena, ArenaLook)> {
     let spec = &item.spec;
+    let plane = mode.map(|mode| mode.plane).or(spec.plane.0).unwrap_or(Plane::Free);
     cx.report.spend(spec.boxes.len() + spec.ramps.len() + spec.platforms.len(), spec.source.place)?;
     let (blocks, colours): (Vec<_>, Vec<_>) = blocks(spec, cx.report).into_iter().unzip();
     let written = ["boxes", "ramps", "platforms"].into_iter().filter(|key| spec.source.gives(key));
@@ -59,10 +60,11 @@ pub(super) fn compile(
             "remove some",
         );
     }
-    let arena = Arena {
+    let mut arena = Arena {
         name: item.name.clone(),
         level: Level::new(blocks),
         spawns: spawns::compile(spec, plane, cx.report),
+        monsters: Vec::new(),
         bounds: spec.bounds.as_ref().and_then(|bounds| region(bounds, cx.report)),
         blast_zone: blast_zone
             .unwrap_or(Aabb { min: usual_zone.min.max(WORLD.min), max: usual_zone.max.min(WORLD.max) }),
@@ -71,7 +73,8 @@ pub(super) fn compile(
     };
     // With a block missing, spawns would seem to have no ground.
     if is_whole {
-        spawns::check_room(spec, &arena, kinds, cx.report);
+        spawns::check_room(spec, &arena, plane, kinds, cx.report);
+        arena.monsters = monster::homes(spec, &arena, mode, kinds, cx);
     }
     let format::Palette { sky, horizon, sun, .. } = spec.palette;
     Some((arena, ArenaLook { title: item.menu.title.clone(), sky, horizon, sun, blocks: colours }))

@@ -1,14 +1,14 @@
 //! A mode's phases.
 
-use super::Context;
+use super::{Context, monster};
 use crate::format::{self, Name, When};
 use crate::report::Report;
-use hitstop_sim::rules::{Condition, Exit, Flow, Phase, PhaseId};
+use hitstop_sim::rules::{Condition, Exit, Flow, Kind, KindId, Phase, PhaseId};
 
 const MAX_PHASES: usize = 255;
 const MAX_EXITS: usize = 255;
 
-pub(super) fn compile(mode: &format::Mode, cx: &mut Context) -> Flow {
+pub(super) fn compile(mode: &format::Mode, kinds: &[Kind], cx: &mut Context) -> Flow {
     if mode.phases.is_empty() {
         cx.report.add(mode.source.place, "a mode needs a phase", "add `[phases.fight]`, or `extends = \"arena\"`");
     }
@@ -23,9 +23,10 @@ pub(super) fn compile(mode: &format::Mode, cx: &mut Context) -> Flow {
         [When::EnoughPlayers, When::TooFewPlayers].into_iter().for_each(|never| find_ring(&phases, never, cx.report));
     }
     let id = |name: &Name| PhaseId(position(&phases, name).unwrap_or(0) as u8);
-    let exit = |exit: &format::Exit| Exit {
-        when: condition(exit),
-        after_ticks: exit.after.ticks(cx.tick_hz),
+    let tick_hz = cx.tick_hz;
+    let mut exit = |exit: &format::Exit| Exit {
+        when: condition(exit, kinds, cx),
+        after_ticks: exit.after.ticks(tick_hz),
         to: id(&exit.to),
     };
     let phase = |&(name, spec): &(&Name, &format::Phase)| Phase {
@@ -35,8 +36,8 @@ pub(super) fn compile(mode: &format::Mode, cx: &mut Context) -> Flow {
         joiners_wait: spec.joiners_wait,
         on_enter: spec.on_enter.clone(),
         on_leave: spec.on_leave.clone(),
-        exits: spec.exits.iter().map(exit).collect(),
-        timer: spec.length.zip(spec.next.as_ref()).map(|(length, next)| (length.ticks(cx.tick_hz), id(next))),
+        exits: spec.exits.iter().map(&mut exit).collect(),
+        timer: spec.length.zip(spec.next.as_ref()).map(|(length, next)| (length.ticks(tick_hz), id(next))),
     };
     Flow { phases: phases.iter().map(phase).collect(), waits_for_hitstop: mode.waits_for_hitstop }
 }
@@ -62,6 +63,9 @@ fn check(phase: &format::Phase, mode: &format::Mode, report: &mut Report) {
         report.add(exit.source.place, format!("a phase can have at most {MAX_EXITS} exits"), "remove some");
     }
     for exit in &phase.exits {
+        if exit.when != When::Defeated {
+            report.forbid(&exit.source, &["character"], "only \"defeated\" is about a monster");
+        }
         if !matches!(exit.when, When::Score | When::Rounds | When::WinsInARow) {
             report.forbid(&exit.source, &["count"], "this condition counts nothing");
         } else if exit.when != When::Score && exit.count > Some(u8::MAX.into()) {
@@ -113,13 +117,18 @@ fn find_ring(phases: &Phases, never: When, report: &mut Report) {
     report.add(exits[ring[0]][0].1, message, "give one of their exits a least time, as in `after = \"1s\"`");
 }
 
-fn condition(exit: &format::Exit) -> Condition {
+fn condition(exit: &format::Exit, kinds: &[Kind], cx: &mut Context) -> Condition {
     let count = exit.count.unwrap_or(1);
     match exit.when {
         When::EnoughPlayers => Condition::EnoughPlayers,
         When::TooFewPlayers => Condition::TooFewPlayers,
         When::OneSideLeft => Condition::OneSideLeft,
         When::AnyKo => Condition::AnyKo,
+        When::NoPlayerLeft => Condition::NoPlayerLeft,
+        // An arena without that monster has none to defeat.
+        When::Defeated => Condition::Defeated(
+            exit.character.as_ref().map(|name| monster::template(name, kinds, cx).unwrap_or(KindId(u16::MAX))),
+        ),
         When::AllReady => Condition::AllReady,
         When::Score => Condition::Score(count as u16),
         When::Rounds => Condition::Rounds(count as u8),

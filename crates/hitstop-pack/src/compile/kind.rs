@@ -1,18 +1,20 @@
 //! A character, as one kit and mode play it.
 
-use super::Context;
 use super::moves::Moves;
+use super::{Context, monster};
 use crate::bake::state_named;
 use crate::format::{self, Format, Name, Table, Time, check_keys, sin_cos};
 use crate::library::Item;
 use crate::{CharacterLook, Model, PropLook};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
-use hitstop_sim::SLOTS;
 use hitstop_sim::rules::{Binding, Burst, Health, Kind, Movement, Stances};
+use hitstop_sim::{Points, SLOTS};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub(crate) const USUAL_HEIGHT_M: f32 = 1.8;
+const MONSTER_SPEED: f32 = 2.5;
+const MONSTER_HEALTH: Health = Health::Bar(Points(10_000));
 const MAX_BINDINGS: usize = 1024;
 
 /// Without a mode, what no slot uses is compiled too, to check it.
@@ -33,6 +35,7 @@ pub(super) fn compile(
     let spec = merged.as_ref().unwrap_or(unmerged);
     let mut moves = Moves::new(spec, unmerged, cx);
     let bindings = bindings(&spec.kit, &mut moves, cx);
+    let brain = spec.monster.as_ref().map(|spec| monster::brain(spec, &mut moves, cx));
     if mode.is_none() {
         spec.kit.moves.iter().for_each(|(name, _)| _ = moves.id(name, Stances::empty(), cx));
         spec.kit.projectiles.iter().for_each(|(name, _)| _ = moves.projectiles.id(name, cx));
@@ -40,17 +43,25 @@ pub(super) fn compile(
     moves.compile(cx);
     let props = spec.kit.props.iter().filter_map(|(name, spec)| prop(name, spec, &mut moves, cx)).collect();
     let (body, rig) = moves.body.finish(cx);
-    let written = mode.map_or(spec.kit.movement.clone(), |mode| spec.kit.movement.over(&mode.movement));
+    // A monster's defaults are its own, and not those of the mode's players.
+    let defaults = mode.filter(|_| brain.is_none());
+    let written = defaults.map_or(spec.kit.movement.clone(), |mode| spec.kit.movement.over(&mode.movement));
+    let mut walk = format::Movement::read(&written, cx.report)?;
+    if brain.is_some() && !written.gives("speed") {
+        walk.speed = MONSTER_SPEED;
+    }
+    let usual_health = if brain.is_some() { MONSTER_HEALTH } else { Health::Percent };
     let kind = Kind {
         name: character.name.clone(),
-        playable: spec.kit.playable,
-        health: spec.kit.health.or(mode.map(|mode| mode.health)).unwrap_or(Health::Percent),
+        playable: spec.kit.playable.unwrap_or(brain.is_none()),
+        health: spec.kit.health.or(defaults.map(|mode| mode.health)).unwrap_or(usual_health),
         weight: spec.kit.weight,
         radius_m: spec.radius,
         height_m: spec.height.or(spec.rig.as_ref().and_then(|rig| rig.height)).unwrap_or(USUAL_HEIGHT_M),
-        movement: movement(&format::Movement::read(&written, cx.report)?, cx),
+        movement: movement(&walk, cx),
         body: Arc::new(body),
         bindings,
+        brain,
     };
     Some((kind, CharacterLook { title: character.menu.title.clone(), colour: character.menu.colour, rig, props }))
 }

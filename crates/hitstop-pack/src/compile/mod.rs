@@ -7,6 +7,7 @@ mod flow;
 mod hitbox;
 mod kind;
 mod mode;
+mod monster;
 mod moves;
 mod projectile;
 mod shared;
@@ -98,11 +99,18 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn kinds(&mut self, mode: &Item<format::Mode>) -> (Vec<Kind>, Vec<CharacterLook>) {
+    /// The playable ones, and of the monsters those that `arenas` have.
+    fn kinds(&mut self, mode: &Item<format::Mode>, arenas: &[&Item<format::Arena>]) -> (Vec<Kind>, Vec<CharacterLook>) {
         let characters = &self.library.characters;
         let kit = mode.spec.kit.as_ref().map(|kit| kit.text.as_str());
+        let is_used = |it: &&Item<format::Character>| {
+            let mut groups = arenas.iter().flat_map(|arena| &arena.spec.monsters);
+            it.spec.monster.is_none()
+                || it.spec.is_playable(mode.spec.kit.as_ref())
+                || groups.any(|group| group.character.text == it.name)
+        };
         let compile = |character| kind::compile(character, kit, Some(&mode.spec), self);
-        let mut kinds: Vec<_> = characters.sound.iter().filter_map(compile).collect();
+        let mut kinds: Vec<_> = characters.sound.iter().filter(is_used).filter_map(compile).collect();
         kinds.sort_by_key(|(kind, _)| !kind.playable);
         let has_player = characters.sound.iter().any(|character| character.spec.is_playable(mode.spec.kit.as_ref()));
         if !has_player && characters.is_whole() {
@@ -127,9 +135,10 @@ pub(crate) fn game(
     report: &mut Report,
 ) -> Option<(Rules, Looks)> {
     let mut cx = Context::new(library, files, Some(&mode.spec), report);
-    let mode_rules = mode::compile(mode, &mut cx);
-    let (kinds, characters) = cx.kinds(mode);
-    let (arena, arena_look) = arena::compile(arena, mode.spec.plane, &kinds, &mut cx)?;
+    mode::declare_counters(mode, &mut cx);
+    let (kinds, characters) = cx.kinds(mode, &[arena]);
+    let mode_rules = mode::compile(mode, &kinds, &mut cx);
+    let (arena, arena_look) = arena::compile(arena, Some(&mode.spec), &kinds, &mut cx)?;
     let Context { moves, hitboxes, projectiles, statuses, counters, motions, cues, .. } = cx;
     let mut cues: Vec<_> = cues.into_iter().collect();
     cues.sort_by_key(|(_, id)| *id);
@@ -158,12 +167,13 @@ pub(crate) fn check(library: &Library, files: &Arc<Files>, mut report: Report) -
             break;
         }
         let mut cx = Context::new(library, files, Some(&mode.spec), &mut report);
-        mode::compile(mode, &mut cx);
-        let (kinds, _) = cx.kinds(mode);
+        mode::declare_counters(mode, &mut cx);
+        let (kinds, _) = cx.kinds(mode, &library.arenas_for(mode));
+        mode::compile(mode, &kinds, &mut cx);
         // Each arena adds to the tables alone.
         let lengths = (cx.hitboxes.len(), cx.statuses.len(), cx.counters.len(), cx.poses);
         for arena in library.arenas_for(mode) {
-            arena::compile(arena, mode.spec.plane, &kinds, &mut cx);
+            arena::compile(arena, Some(&mode.spec), &kinds, &mut cx);
             cx.hitboxes.truncate(lengths.0);
             cx.statuses.truncate(lengths.1);
             cx.counters.truncate(lengths.2);

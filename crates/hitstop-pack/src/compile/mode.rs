@@ -1,24 +1,32 @@
 //! A mode's mechanisms.
 
 use super::{Context, SUITING_HELP, flow};
-use crate::format::{self, Format, PushingKind};
+use crate::format::{self, Format, PushingKind, SyncKind};
 use crate::library::Item;
 use hitstop_sim::rules::*;
 
 const MAX_FULL_SYNC_PLAYERS: i32 = 16;
+const BUILTIN_KITS: [&str; 4] = ["duel", "world", "sidescroll", "shootout"];
+/// A position's own rounding takes up to 7 mm.
+const LEAST_TOLERANCE_M: f32 = 0.01;
 
-pub(super) fn compile(mode: &Item<format::Mode>, cx: &mut Context) -> Mode {
+/// Its own counters come first, whatever uses others.
+pub(super) fn declare_counters(mode: &Item<format::Mode>, cx: &mut Context) {
+    mode.spec.counters.iter().for_each(|name| _ = cx.counter(name));
+}
+
+pub(super) fn compile(mode: &Item<format::Mode>, kinds: &[Kind], cx: &mut Context) -> Mode {
     let spec = &mode.spec;
     check_references(mode, cx);
-    spec.counters.iter().for_each(|name| _ = cx.counter(name));
     Mode {
         name: mode.name.clone(),
         tick_hz: cx.tick_hz,
         plane: spec.plane,
         facing: spec.facing,
-        sync: spec.sync,
+        sync: sync(spec, cx),
         limits: limits(spec, cx),
         teams: spec.teams as u8,
+        random_colours: spec.random_colours,
         friendly_fire: spec.friendly_fire,
         buffer_ticks: cx.ticks(spec.buffer) as u8,
         target_lock: TargetLock { range_m: spec.target_lock.range, switch_margin: spec.target_lock.switch_margin },
@@ -30,7 +38,7 @@ pub(super) fn compile(mode: &Item<format::Mode>, cx: &mut Context) -> Mode {
             credit_ticks: cx.ticks(spec.lives.credit),
         },
         combat: combat(&spec.combat, cx),
-        flow: flow::compile(spec, cx),
+        flow: flow::compile(spec, kinds, cx),
     }
 }
 
@@ -44,13 +52,31 @@ fn check_references(mode: &Item<format::Mode>, cx: &mut Context) {
     } else if !mode.is_builtin && library.arenas.is_whole() && library.arenas_for(mode).is_empty() {
         cx.report.add(spec.source.place, format!("no arena suits `{}`", mode.name), SUITING_HELP);
     }
-    // The built-in duel names a kit that a pack need not have.
-    let kits = || library.characters.sound.iter().flat_map(|character| character.spec.kits.names()).chain(["duel"]);
+    // The built-in modes name kits that a pack need not have.
+    let kits = || library.characters.sound.iter().flat_map(|character| character.spec.kits.names()).chain(BUILTIN_KITS);
     if let Some(kit) =
         spec.kit.as_ref().filter(|kit| library.characters.is_whole() && kits().all(|name| name != kit.text))
     {
         cx.report.unknown(kit.place, "kit", &kit.text, kits());
     }
+}
+
+fn sync(spec: &format::Mode, cx: &mut Context) -> SyncStyle {
+    let area = &spec.area;
+    if spec.sync == SyncKind::Full {
+        return SyncStyle::Full;
+    }
+    if area.tolerance < LEAST_TOLERANCE_M {
+        cx.report.add(area.source.place_of("tolerance"), "tracks are not that fine", "use at least 0.01");
+    }
+    SyncStyle::Area(Area {
+        view_distance_m: area.view_distance,
+        refresh_ticks: cx.ticks(area.refresh),
+        tolerance_m: area.tolerance,
+        budget_bytes_s: area.budget as u32,
+        rewind_ticks: cx.ticks(area.rewind),
+        claim_threshold: area.claim_threshold,
+    })
 }
 
 fn limits(spec: &format::Mode, cx: &mut Context) -> Limits {
@@ -63,7 +89,7 @@ fn limits(spec: &format::Mode, cx: &mut Context) -> Limits {
             "change one of them",
         );
     }
-    if spec.sync == SyncStyle::Full && most > MAX_FULL_SYNC_PLAYERS {
+    if spec.sync == SyncKind::Full && most > MAX_FULL_SYNC_PLAYERS {
         let message = format!("full sync holds at most {MAX_FULL_SYNC_PLAYERS} players");
         cx.report.add(spec.source.place_of("max_players"), message, "lower `max_players`");
     }
@@ -82,6 +108,10 @@ fn pushing(spec: &format::Mode, cx: &mut Context) -> Pushing {
                     "solid pushing needs a line",
                     help,
                 );
+            }
+            if spec.sync == SyncKind::Area {
+                let place = pushing.source.place.max(spec.source.place_of("sync"));
+                cx.report.add(place, "solid pushing needs full sync", "set `pushing = \"soft\"`");
             }
             Pushing::Solid { most_apart_m: pushing.most_apart }
         }

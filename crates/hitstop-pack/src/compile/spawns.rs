@@ -8,6 +8,9 @@ use hitstop_sim::rules::{Arena, Kind, Plane, Spawn};
 /// Feet this far inside the ground still count as on it.
 const SLACK_M: f32 = 0.002;
 
+/// What is wrong with a place, and the fix.
+pub(super) type Fault = (String, &'static str);
+
 pub(super) fn compile(spec: &format::Arena, plane: Plane, report: &mut Report) -> Vec<Spawn> {
     let help = "add `spawns = [[-3, 0, 0], [3, 0, 0]]`";
     report.lacks(&spec.source, "spawns", help);
@@ -17,38 +20,61 @@ pub(super) fn compile(spec: &format::Arena, plane: Plane, report: &mut Report) -
     let centre = spec.spawns.iter().map(|spawn| spawn.at).sum::<Vec3>() / spec.spawns.len().max(1) as f32;
     let spawn = |spawn: &format::Spawn| {
         let inward = Vec2::new(centre.x - spawn.at.x, centre.z - spawn.at.z).normalize_or(Vec2::Y);
-        let mut facing = spawn.facing.map(sin_cos).map_or(inward, |(sin, cos)| Vec2::new(sin as f32, cos as f32));
-        if plane == Plane::Line {
-            facing = if facing.x < 0.0 { Vec2::new(-1.0, 0.0) } else { Vec2::X };
-            if spawn.at.z != 0.0 {
-                report.add(
-                    spawn.source.place,
-                    "on a line, a spawn must have Z = 0",
-                    "move it, or set `plane = \"free\"`",
-                );
-            }
-        }
-        Spawn { position: spawn.at, facing }
+        Spawn { position: spawn.at, facing: facing(spawn.facing.map_or(inward, heading), plane) }
     };
     spec.spawns.iter().map(spawn).collect()
 }
 
-pub(super) fn check_room(spec: &format::Arena, arena: &Arena, kinds: &[Kind], report: &mut Report) -> Option<()> {
+/// The way that is this many degrees from +Z toward +X.
+pub(super) fn heading(degrees: f32) -> Vec2 {
+    let (sin, cos) = sin_cos(degrees);
+    Vec2::new(sin as f32, cos as f32)
+}
+
+/// The nearest way to `heading` that a character can face.
+pub(super) fn facing(heading: Vec2, plane: Plane) -> Vec2 {
+    match plane {
+        Plane::Free => heading,
+        Plane::Line => Vec2::new(if heading.x < 0.0 { -1.0 } else { 1.0 }, 0.0),
+    }
+}
+
+pub(super) fn check_room(
+    spec: &format::Arena,
+    arena: &Arena,
+    plane: Plane,
+    kinds: &[Kind],
+    report: &mut Report,
+) -> Option<()> {
     report.spend(spec.spawns.len() * (kinds.len() + 1), spec.source.place)?;
+    let players = &kinds[..kinds.partition_point(|kind| kind.playable)];
     for spawn in &spec.spawns {
-        let (feet, place) = (spawn.at + Vec3::Y * SLACK_M, spawn.source.place);
-        if !arena.blast_zone.contains(spawn.at) {
-            report.add(place, "this spawn is outside the blast zone", "move it, or make `blast_zone` larger");
-        } else if arena.bounds.is_some_and(|bounds| !bounds.contains(spawn.at)) {
-            report.add(place, "this spawn is outside the bounds", "move it, or make `bounds` larger");
-        } else if arena.level.traps(feet, SLACK_M, SLACK_M) {
-            report.add(place, "this spawn is inside the level", "raise it: its Y is where the feet go");
-        } else if arena.level.ground_below(feet, feet.y - arena.blast_zone.min.y).is_none() {
-            report.add(place, "this spawn has no ground under it", "move it above the floor, a box or a platform");
-        } else if let Some(kind) = kinds.iter().find(|kind| arena.level.traps(feet, kind.radius_m, kind.height_m)) {
-            let message = format!("`{}` does not fit at this spawn", kind.name);
-            report.add(place, message, "move it away from walls and ceilings; on a ramp, raise it");
+        if let Err((message, help)) = check_place(spawn.at, arena, plane, players) {
+            report.add(spawn.source.place, message, help);
         }
     }
     Some(())
+}
+
+pub(super) fn check_place(place: Vec3, arena: &Arena, plane: Plane, kinds: &[Kind]) -> Result<(), Fault> {
+    let feet = place + Vec3::Y * SLACK_M;
+    let (message, help) = if plane == Plane::Line && place.z != 0.0 {
+        ("on a line, a spawn must have Z = 0".into(), "move it, or set `plane = \"free\"`")
+    } else if !arena.blast_zone.contains(place) {
+        ("this spawn is outside the blast zone".into(), "move it, or make `blast_zone` larger")
+    } else if arena.bounds.is_some_and(|bounds| !bounds.contains(place)) {
+        ("this spawn is outside the bounds".into(), "move it, or make `bounds` larger")
+    } else if arena.level.traps(feet, SLACK_M, SLACK_M) {
+        ("this spawn is inside the level".into(), "raise it: its Y is where the feet go")
+    } else if arena.level.ground_below(feet, feet.y - arena.blast_zone.min.y).is_none() {
+        ("this spawn has no ground under it".into(), "move it above the floor, a box or a platform")
+    } else if let Some(kind) = kinds.iter().find(|kind| arena.level.traps(feet, kind.radius_m, kind.height_m)) {
+        (
+            format!("`{}` does not fit at this spawn", kind.name),
+            "move it away from walls and ceilings; on a ramp, raise it",
+        )
+    } else {
+        return Ok(());
+    };
+    Err((message, help))
 }

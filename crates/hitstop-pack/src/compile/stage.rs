@@ -16,6 +16,9 @@ pub(super) struct Setting<'a> {
 
 pub(super) fn compile(spec: &format::Stage, setting: &Setting, moves: &mut Moves, cx: &mut Context) -> Stage {
     check_successor(spec, setting, cx);
+    if spec.keeps_pose {
+        cx.report.forbid(&spec.source, &["clip", "poses"], "the stage keeps the character's pose");
+    }
     let timeline = Timeline::new(setting.name, spec, cx);
     let clip = moves.body.stage_clip(setting.name, spec, setting.crouches, cx);
     let entries = entries(spec, &timeline, clip, moves, cx);
@@ -27,6 +30,7 @@ pub(super) fn compile(spec: &format::Stage, setting: &Setting, moves: &mut Moves
         armoured: windows(&spec.armoured, "is armoured"),
         ticks: timeline.ticks,
         clip,
+        keeps_pose: spec.keeps_pose,
         startup_ticks: strike.map_or(0, |(tick, _)| *tick),
         lunge: forced_movement(spec, &timeline, clip, moves, cx),
         steering: spec.steering,

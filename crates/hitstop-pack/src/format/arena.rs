@@ -31,6 +31,8 @@ tables! {
         blast_zone: Option<Region>,
         /// Its colours.
         palette: Palette = true,
+        /// Where monsters live.
+        monsters: Vec<Monsters>,
         /// Things to collect.
         pickups: Named<Pickup>,
         /// Hitboxes without an owner.

@@ -17,6 +17,8 @@ tables! {
         height: Option<Positive<100>>,
         /// Its skeleton and clips.
         rig: Option<Short<Rig, Path>>,
+        /// Makes it a monster's template.
+        monster: Option<Brain>,
         /// Overrides for the modes with each `kit`.
         kits: Named<Later<Kit>>,
     } with {
@@ -26,8 +28,8 @@ tables! {
 
     /// What a kit can change.
     struct Kit {
-        /// Whether players can choose it.
-        playable: bool = true,
+        /// Whether players can choose it; by default, unless it is a monster.
+        playable: Flag,
         /// "percent", or a number for a bar; the mode's by default.
         health: Option<Health>,
         /// The heavier are launched and pushed less.
@@ -200,7 +202,7 @@ tables! {
 impl Character {
     pub fn is_playable(&self, kit: Option<&Name>) -> bool {
         let in_kit = kit.and_then(|kit| self.kits.get(&kit.text)?.get("playable"));
-        in_kit.map_or(self.kit.playable, |playable| !playable.is_off())
+        in_kit.map_or(self.kit.playable.unwrap_or(self.monster.is_none()), |playable| !playable.is_off())
     }
 }
 

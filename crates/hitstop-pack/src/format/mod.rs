@@ -10,6 +10,7 @@ mod character;
 mod containers;
 mod hitbox;
 mod mode;
+mod monster;
 mod moves;
 pub(crate) mod scenario;
 mod shared;
@@ -17,7 +18,8 @@ mod time;
 mod values;
 
 pub(crate) use {
-    arena::*, character::*, containers::*, hitbox::*, mode::*, moves::*, shared::*, table::*, time::*, values::*,
+    arena::*, character::*, containers::*, hitbox::*, mode::*, monster::*, moves::*, shared::*, table::*, time::*,
+    values::*,
 };
 
 use crate::node::Node;

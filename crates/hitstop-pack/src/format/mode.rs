@@ -2,7 +2,7 @@
 
 use super::*;
 use hitstop_sim::Buttons;
-use hitstop_sim::rules::{Facing, FlowAction, Guard, Health, Plane, Ranking, SyncStyle};
+use hitstop_sim::rules::{Facing, FlowAction, Guard, Health, Plane, Ranking};
 
 tables! {
     /// A way to play: which mechanisms are on, and the match's phases.
@@ -14,7 +14,9 @@ tables! {
         /// Which way a character faces when no move turns it.
         facing: Facing = "movement",
         /// How clients learn what happens.
-        sync: SyncStyle = "full",
+        sync: SyncKind = "full",
+        /// The numbers of area sync.
+        area: Area = true,
         /// The kit that characters use, if they have it.
         kit: Option<Name>,
         /// The default arena; the first that suits by default.
@@ -32,7 +34,9 @@ tables! {
         /// How many hitboxes and projectiles can be live together.
         max_hitboxes: Whole<1, 65_535> = 256,
         /// How many teams players are dealt into; 0 for none.
-        teams: Whole<0, 255> = 0,
+        teams: Whole<0, 254> = 0,
+        /// Whether each player gets a colour by chance.
+        random_colours: bool = false,
         /// Whether attacks hit the attacker's team.
         friendly_fire: bool = false,
         /// How long before the end of a lock a press is remembered.
@@ -53,6 +57,22 @@ tables! {
         waits_for_hitstop: bool = false,
     } with {
         header: Header,
+    }
+
+    /// The numbers of area sync.
+    struct Area {
+        /// How far a client sees.
+        view_distance: Number<1, 500> = 30,
+        /// How often it is worked out whom a client sees.
+        refresh: Brief<true> = "0.2s",
+        /// How far a client's idea of another character's place can be off.
+        tolerance: Positive<10> = 0.05,
+        /// The most bytes that one client is sent in a second.
+        budget: Whole<4000, 150_000> = 48_000,
+        /// How far back a player's melee and shots can be tested; 0 turns rewind off.
+        rewind: Span<59, false> = "0.5s",
+        /// The largest delta at which a shot's claimed pose is used.
+        claim_threshold: Number<0, 10> = 0.1,
     }
 
     /// How targets are picked.
@@ -193,9 +213,17 @@ tables! {
         to: Name,
         /// For "score", "rounds" and "wins_in_a_row": how many.
         count: Option<Whole<1, 65_535>>,
+        /// For "defeated": which monsters; all by default.
+        character: Option<Name>,
         /// The least time in the phase.
         after: Long = 0,
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SyncKind {
+    Full,
+    Area,
 }
 
 #[derive(Clone, Copy)]
@@ -214,6 +242,8 @@ pub(crate) enum When {
     Score,
     Rounds,
     WinsInARow,
+    NoPlayerLeft,
+    Defeated,
 }
 
 keywords! {
@@ -226,8 +256,9 @@ keywords! {
         "aim" => Self::Aim,
         "opponent" => Self::Opponent,
     }
-    SyncStyle {
+    SyncKind {
         "full" => Self::Full,
+        "area" => Self::Area,
     }
     PushingKind {
         "soft" => Self::Soft,
@@ -255,6 +286,7 @@ keywords! {
         "end_match_by_stocks" => Self::EndMatch(Ranking::Stocks),
         "end_match_by_rounds" => Self::EndMatch(Ranking::Rounds),
         "end_match_by_score" => Self::EndMatch(Ranking::Score),
+        "end_match_by_survival" => Self::EndMatch(Ranking::Survival),
     }
     When {
         "enough_players" => Self::EnoughPlayers,
@@ -265,5 +297,7 @@ keywords! {
         "score" => Self::Score,
         "rounds" => Self::Rounds,
         "wins_in_a_row" => Self::WinsInARow,
+        "no_player_left" => Self::NoPlayerLeft,
+        "defeated" => Self::Defeated,
     }
 }

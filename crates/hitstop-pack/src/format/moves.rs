@@ -74,6 +74,8 @@ tables! {
         on_landing: OnLanding = "continue",
         /// Movement that the stage forces.
         lunge: Option<Lunge>,
+        /// Whether the character goes on standing, running or falling, and plays no clip for this.
+        keeps_pose: bool = false,
         /// The share of its speed that the character can steer with.
         steering: Share = 0,
         /// Multiplies gravity.

@@ -1,6 +1,6 @@
 //! Where a match is played.
 
-use super::{CounterChange, CueId, HitboxId, Inflict};
+use super::{CounterChange, CueId, HitboxId, Inflict, MonsterSpawn};
 use crate::Points;
 use crate::level::Level;
 use crate::shape::Aabb;
@@ -27,6 +27,8 @@ pub struct Arena {
     pub pickups: Vec<Pickup>,
     /// Hitboxes of the arena's own.
     pub hazards: Vec<Hazard>,
+    /// Its monsters.
+    pub monsters: Vec<MonsterSpawn>,
 }
 
 /// A place to stand.

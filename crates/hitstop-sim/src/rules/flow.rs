@@ -1,6 +1,6 @@
 //! A match's phases.
 
-use super::PhaseId;
+use super::{KindId, PhaseId};
 
 /// How a match runs its course.
 #[derive(Clone, Debug)]
@@ -62,6 +62,10 @@ pub enum Condition {
     WinsInARow(u8),
     /// Every player holds the ready button.
     AllReady,
+    /// Every player is out for good.
+    NoPlayerLeft,
+    /// No monster of this kind is alive; with `None`, no monster at all.
+    Defeated(Option<KindId>),
 }
 
 /// Something that a phase does.
@@ -86,4 +90,6 @@ pub enum Ranking {
     Rounds,
     /// Most KOs.
     Score,
+    /// As `Stocks` while any player is left; otherwise the monsters win.
+    Survival,
 }

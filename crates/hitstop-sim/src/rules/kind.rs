@@ -1,6 +1,6 @@
 //! A kind of character: how it moves, what it can take, and which press starts which move.
 
-use super::{Body, MotionId, MoveId};
+use super::{Body, Brain, MotionId, MoveId};
 use crate::Points;
 use crate::level::{Footing, Mover};
 use glam::Vec3;
@@ -27,9 +27,17 @@ pub struct Kind {
     pub body: Arc<Body>,
     /// A press starts the first of these that fits, so longer motions come first, then narrower stances.
     pub bindings: Vec<Binding>,
+    /// What drives it as a monster.
+    pub brain: Option<Brain>,
 }
 
 impl Kind {
+    /// Whether a slot or its brain can start this move.
+    pub(crate) fn has_move(&self, of: MoveId) -> bool {
+        self.bindings.iter().any(|binding| binding.starts == of)
+            || self.brain.iter().flat_map(|brain| &brain.attacks).any(|attack| attack.starts == of)
+    }
+
     /// A body of this kind, to move through the level.
     pub(crate) fn mover(&self, position: Vec3, velocity: Vec3, footing: Footing) -> Mover {
         let (radius_m, height_m, step_m) = (self.radius_m, self.height_m, self.movement.step_m);

@@ -10,6 +10,7 @@ mod flow;
 mod hit;
 mod kind;
 mod mode;
+mod monster;
 mod moves;
 mod projectile;
 
@@ -20,6 +21,7 @@ pub use flow::*;
 pub use hit::*;
 pub use kind::*;
 pub use mode::*;
+pub use monster::*;
 pub use moves::*;
 pub use projectile::*;
 
@@ -67,12 +69,11 @@ impl Rules {
         motions: u16,
         stance: Stances,
     ) -> Option<MoveId> {
-        let allows = |range: &CounterRange| (range.min..=range.max).contains(&counters[usize::from(range.counter.0)]);
         let fits = |binding: &&Binding| {
             binding.slot == slot
                 && binding.stances.contains(stance)
                 && binding.motion.is_none_or(|motion| motions >> motion.0 & 1 == 1)
-                && self[binding.starts].requires.iter().all(allows)
+                && self[binding.starts].allows(counters)
         };
         self[kind].bindings.iter().find(fits).map(|binding| binding.starts)
     }

@@ -21,6 +21,8 @@ pub struct Mode {
     pub limits: Limits,
     /// How many teams players are dealt into; 0 for none.
     pub teams: u8,
+    /// Whether each player gets a colour by chance, and not the first that is free.
+    pub random_colours: bool,
     /// Whether attacks hit the attacker's team.
     pub friendly_fire: bool,
     /// How long before the end of a lock a press is remembered.
@@ -41,6 +43,14 @@ impl Mode {
     /// The length of a tick.
     pub fn tick_s(&self) -> f32 {
         1.0 / f32::from(self.tick_hz)
+    }
+
+    /// The numbers of area sync, if that is its style.
+    pub fn area(&self) -> Option<&Area> {
+        match &self.sync {
+            SyncStyle::Full => None,
+            SyncStyle::Area(area) => Some(area),
+        }
     }
 
     /// The nearest number of ticks to this many frames. Some time never rounds down to none.
@@ -85,6 +95,25 @@ pub enum Facing {
 pub enum SyncStyle {
     /// Every client gets every input, and runs the whole world.
     Full,
+    /// A client learns only of what is near it, and predicts only its own character.
+    Area(Area),
+}
+
+/// The numbers of area sync.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    /// How far a client sees, along the ground.
+    pub view_distance_m: f32,
+    /// How often it is worked out whom a client sees; at least 1.
+    pub refresh_ticks: u16,
+    /// How far a track can stray from its character before it gets a new keyframe; at least 0.01.
+    pub tolerance_m: f32,
+    /// The most payload that one client is sent in a second.
+    pub budget_bytes_s: u32,
+    /// How far back a player's melee and shots can be tested: at most 127. 0 turns rewind off.
+    pub rewind_ticks: u16,
+    /// The largest delta from the server's animation snapshot at which a shot's claim is used.
+    pub claim_threshold: f32,
 }
 
 /// How much a room can hold. At a limit, the next join, hitbox or projectile does not happen.

@@ -33,6 +33,13 @@ pub struct Move {
     pub detonates: Option<ProjectileId>,
 }
 
+impl Move {
+    /// Whether a character with these counters can start it.
+    pub fn allows(&self, counters: &[i32]) -> bool {
+        self.requires.iter().all(|range| (range.min..=range.max).contains(&counters[usize::from(range.counter.0)]))
+    }
+}
+
 /// A wait between two uses of a move.
 #[derive(Clone, Copy, Debug)]
 pub struct Cooldown {
@@ -75,6 +82,8 @@ pub struct Stage {
     pub ticks: u16,
     /// It is stretched to the stage: tick `n` shows the moment `n / ticks` of the way through.
     pub clip: ClipId,
+    /// Whether the character goes on standing, running or falling as if it were free, and `clip` is not played.
+    pub keeps_pose: bool,
     /// The first tick with a hitbox or projectile, or 0 if it has none. Earlier ticks are startup.
     pub startup_ticks: u16,
     /// Movement that the stage forces.

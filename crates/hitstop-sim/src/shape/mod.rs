@@ -189,7 +189,7 @@ impl Solid {
 }
 
 /// The level part of a vector.
-pub(crate) fn flat(v: Vec3) -> Vec2 {
+pub fn flat(v: Vec3) -> Vec2 {
     Vec2::new(v.x, v.z)
 }
 

@@ -1,7 +1,7 @@
 //! What enters the tick: the host's commands, and the players' inputs.
 
 use super::{Log, flow};
-use crate::rules::{CounterChange, KindId, MAX_COORDINATE_M, Plane, Spawn};
+use crate::rules::{CounterChange, KindId, MAX_COORDINATE_M, MONSTER_TEAM, Plane, Spawn};
 use crate::world::{Action, Character};
 use crate::{Buttons, CharacterId, Command, EventKind, Input, Inputs, Points, Rules, State, World};
 
@@ -18,6 +18,7 @@ pub(super) fn obey(world: &mut World, rules: &Rules, inputs: &Inputs, log: &mut 
                     character.take(damage, rules);
                 }
             }
+            Command::Claim { .. } => {}
             Command::SetCounter(id, counter, value) => {
                 if let Some(character) = world.character_mut(id).filter(|_| counter.is_in(rules)) {
                     character.change_counter(CounterChange::Set(counter, value), rules);
@@ -29,16 +30,17 @@ pub(super) fn obey(world: &mut World, rules: &Rules, inputs: &Inputs, log: &mut 
 }
 
 fn hand_out(world: &mut World, rules: &Rules, inputs: &[(CharacterId, Input)]) {
-    for character in &mut world.characters {
+    let first_player = world.first_player(rules);
+    for character in &mut world.characters[first_player..] {
         character.input = character.input.neutral();
     }
     let ignored = rules[world.progress.phase].ignores_input;
     for &(id, mut input) in inputs {
-        let Some(character) = world.character_mut(id) else { continue };
+        let Some(character) = world.character_mut(id).filter(|it| !it.is_monster()) else { continue };
         // A tap shorter than a tick is held for one.
         input.held |= input.pressed;
         if ignored {
-            input = Input { held: input.held & Buttons::READY, ..input.neutral() };
+            input = Input { held: input.held & Buttons::READY, seen: input.seen, ..input.neutral() };
         }
         if rules.mode.plane == Plane::Line {
             input.stick.z = 0;
@@ -48,21 +50,21 @@ fn hand_out(world: &mut World, rules: &Rules, inputs: &[(CharacterId, Input)]) {
 }
 
 fn join(world: &mut World, rules: &Rules, id: CharacterId, kind: KindId, team: Option<u8>, log: &mut Log) {
-    let players = &world.characters;
+    let drawn = rules.mode.random_colours.then(|| world.random.next_u32() as u8);
+    let players = world.players(rules);
     let full = players.len() >= usize::from(rules.mode.limits.players);
-    if full || id < world.next_id || id.next() == id || !kind.is_in(rules) {
+    if full || id < world.next_id || id.next() == id || !kind.is_in(rules) || team == Some(MONSTER_TEAM) {
         return;
     }
     let team = team.unwrap_or_else(|| least_used(players, 1..=rules.mode.teams, |player| player.team));
-    let colour = least_used(players, 0..=u8::MAX, |player| player.colour);
+    let colour = drawn.unwrap_or_else(|| least_used(players, 0..=u8::MAX, |player| player.colour));
     let mut character = Character::new(id, kind, team, colour, rules);
-    character.renew(super::lives::emptiest_spawn(players, rules), rules);
+    character.renew(super::lives::spawn_for(&character, players, rules), rules);
     if rules[world.progress.phase].joiners_wait {
         (character.action, character.state) = (Action::Out, State::Out);
     }
     log.add(character.source(0), character.position, EventKind::Joined);
-    world.next_id = id.next();
-    world.characters.push(character);
+    world.admit(character, rules);
 }
 
 /// The first of `values` that the fewest players have; 0 if there are no values.
@@ -75,9 +77,8 @@ fn least_used(players: &[Character], values: impl Iterator<Item = u8>, of: impl 
 }
 
 fn leave(world: &mut World, id: CharacterId, log: &mut Log) {
-    let Some(index) = world.index_of(id) else { return };
-    let character = world.characters.remove(index);
-    world.hitboxes.retain(|hitbox| hitbox.source.owner != Some(id));
+    let Some(index) = world.index_of(id).filter(|&index| !world.characters[index].is_monster()) else { return };
+    let character = world.dismiss(index);
     log.add(character.source(0), character.position, EventKind::Left);
 }
 

@@ -1,26 +1,31 @@
 //! A match's phases, rounds and winner.
 
+use super::crowd::Crowd;
 use super::{Log, lives};
-use crate::rules::{Condition, FlowAction, PhaseId, Ranking};
+use crate::rules::{Condition, FlowAction, MONSTER_TEAM, PhaseId, Ranking};
 use crate::world::{Action, Character, Progress};
 use crate::{Buttons, EventKind, Outcome, Rules, Side, Source, World};
 use glam::Vec3;
 
-pub(super) fn advance(world: &mut World, rules: &Rules, log: &mut Log) {
+pub(super) fn advance(world: &mut World, rules: &Rules, crowd: &mut Crowd, log: &mut Log) {
     // A KO ends the round on its own tick, though the blow that dealt it freezes both.
     let waits = rules.mode.flow.waits_for_hitstop
-        && world.characters.iter().any(|player| player.hitstop_ticks > 0)
+        && world.players(rules).iter().any(|player| player.hitstop_ticks > 0)
         && !holds(Condition::AnyKo, world, rules);
     if waits {
         return;
     }
     world.progress.phase_ticks = world.progress.phase_ticks.saturating_add(1);
+    if world.focus.is_some() {
+        return;
+    }
     let (phase, ticks) = (&rules[world.progress.phase], world.progress.phase_ticks);
     let exit = phase.exits.iter().find(|exit| ticks >= exit.after_ticks && holds(exit.when, world, rules));
     let timed_out = phase.timer.filter(|(length, _)| ticks >= *length).map(|(_, next)| next);
     if let Some(next) = exit.map(|exit| exit.to).or(timed_out) {
         phase.on_leave.iter().for_each(|&action| perform(action, world, rules, log));
         enter(next, world, rules, log);
+        crowd.rouse(0..world.characters.len());
     }
 }
 
@@ -51,7 +56,7 @@ fn announce(progress: &Progress, kind: EventKind, log: &mut Log) {
 }
 
 fn holds(condition: Condition, world: &World, rules: &Rules) -> bool {
-    let players = &world.characters;
+    let (monsters, players) = world.characters.split_at(world.first_player(rules));
     let enough = players.len() >= usize::from(rules.mode.limits.min_players);
     match condition {
         Condition::EnoughPlayers => enough,
@@ -66,6 +71,10 @@ fn holds(condition: Condition, world: &World, rules: &Rules) -> bool {
         }
         Condition::Rounds(least) => world.progress.rounds >= least,
         Condition::WinsInARow(least) => world.progress.streak.is_some_and(|(_, wins)| wins >= least),
+        Condition::NoPlayerLeft => players.iter().all(|player| lives::is_out_for_good(player, rules)),
+        Condition::Defeated(kind) => {
+            !monsters.iter().any(|it| it.is_alive() && kind.is_none_or(|kind| kind == it.kind))
+        }
         Condition::AllReady => !players.is_empty() && players.iter().all(|player| player.holds(Buttons::READY)),
     }
 }
@@ -81,7 +90,10 @@ fn perform(action: FlowAction, world: &mut World, rules: &Rules, log: &mut Log) 
         FlowAction::ResetRound => reset_round(world, rules),
         FlowAction::ScoreRound => score_round(world, rules, log),
         FlowAction::EndMatch(ranking) => {
-            let winner = leader(&world.characters, |player| standing(player, ranking));
+            let winner = match ranking {
+                Ranking::Survival if holds(Condition::NoPlayerLeft, world, rules) => Some(Side::Team(MONSTER_TEAM)),
+                _ => leader(world.players(rules), |player| standing(player, ranking)),
+            };
             world.progress.match_result = Some(winner.map_or(Outcome::Draw, Outcome::Won));
             announce(&world.progress, EventKind::MatchEnded(winner), log);
         }
@@ -91,8 +103,9 @@ fn perform(action: FlowAction, world: &mut World, rules: &Rules, log: &mut Log) 
 fn reset_round(world: &mut World, rules: &Rules) {
     world.progress.round_result = None;
     world.hitboxes.clear();
-    for (player, &spawn) in world.characters.iter_mut().zip(rules.arena.spawns.iter().cycle()) {
-        player.renew(spawn, rules);
+    let spawns = rules.arena.monsters.iter().map(|home| &home.spawn).chain(rules.arena.spawns.iter().cycle());
+    for (character, &spawn) in world.characters.iter_mut().zip(spawns) {
+        character.renew(spawn, rules);
     }
     let arena = &rules.arena;
     world.pickups.iter_mut().zip(&arena.pickups).for_each(|(wait, pickup)| wait.ticks_left = pickup.first_ticks);
@@ -104,7 +117,7 @@ fn score_round(world: &mut World, rules: &Rules, log: &mut Log) {
         let share = if player.is_alive() { 1_000.0 - player.percent(rules) } else { 0.0 };
         ((share * 1_000.0) as i64, 0)
     };
-    let winner = leader(&world.characters, health_left);
+    let winner = leader(world.players(rules), health_left);
     for player in world.characters.iter_mut().filter(|player| Some(player.side()) == winner) {
         player.score.round_wins = player.score.round_wins.saturating_add(1);
     }
@@ -122,8 +135,8 @@ type Standing = (i64, i64);
 fn standing(player: &Character, ranking: Ranking) -> Standing {
     let sat_out = player.action == Action::Out && player.score.deaths == 0;
     match ranking {
-        Ranking::Stocks if sat_out || player.score.stocks == 0 => (0, 0),
-        Ranking::Stocks => {
+        Ranking::Stocks | Ranking::Survival if sat_out || player.score.stocks == 0 => (0, 0),
+        Ranking::Stocks | Ranking::Survival => {
             (player.score.stocks.into(), if player.is_alive() { -i64::from(player.damage.0) } else { 0 })
         }
         Ranking::Rounds => (player.score.round_wins.into(), 0),

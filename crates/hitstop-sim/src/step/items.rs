@@ -10,6 +10,9 @@ use crate::{EventKind, Points, Rules, Source, World};
 use glam::Vec2;
 
 pub(super) fn run_hazards(world: &mut World, rules: &Rules) {
+    if world.focus.is_some() {
+        return;
+    }
     for ((entry, hazard), wait) in (0..).zip(&rules.arena.hazards).zip(&mut world.hazards) {
         if wait.ticks_left == 0 {
             (wait.ticks_left, wait.uses) = (hazard.period_ticks, wait.uses.wrapping_add(1));
@@ -23,6 +26,9 @@ pub(super) fn run_hazards(world: &mut World, rules: &Rules) {
 }
 
 pub(super) fn collect_pickups(world: &mut World, rules: &Rules, crowd: &Crowd, log: &mut Log) {
+    if world.focus.is_some() {
+        return;
+    }
     for ((number, pickup), wait) in (0..).zip(&rules.arena.pickups).zip(&mut world.pickups) {
         wait.ticks_left = wait.ticks_left.saturating_sub(1);
         if wait.ticks_left > 0 {
@@ -46,7 +52,7 @@ fn nearest_taker(pickup: &Pickup, characters: &[Character], rules: &Rules, crowd
         let (feet, kind) = (characters[index].position, &rules[characters[index].kind]);
         let spine = feet.with_y(pickup.position.y.min(feet.y + kind.height_m).max(feet.y));
         let gap_m = spine.distance(pickup.position) - kind.radius_m;
-        if kind.playable && gap_m <= pickup.radius_m && gap_m <= nearest_m {
+        if !characters[index].is_monster() && gap_m <= pickup.radius_m && gap_m <= nearest_m {
             (taker, nearest_m) = ((gap_m < nearest_m).then_some(index), gap_m);
         }
     });

@@ -2,15 +2,18 @@
 
 use super::Log;
 use crate::rules::{Health, Spawn};
-use crate::world::{Action, Character};
+use crate::world::{Action, Character, Mind};
 use crate::{EventKind, Rules, State, World};
 use glam::Vec3;
 
-pub(super) fn settle(world: &mut World, rules: &Rules, log: &mut Log) {
-    for index in 0..world.characters.len() {
+const MANY_PLAYERS: usize = 128;
+
+pub(super) fn settle(world: &mut World, rules: &Rules, active: &[u32], log: &mut Log) {
+    for index in active.iter().map(|&index| index as usize) {
         let character = &world.characters[index];
         match character.action {
-            Action::Dead { ticks_left: Some(0) } => come_back(world, index, rules, log),
+            // Where one comes back depends on players that a client may not know of.
+            Action::Dead { ticks_left: Some(0) } if world.focus.is_none() => come_back(world, index, rules, log),
             Action::Dead { .. } | Action::Out => {}
             _ if is_beaten(character, rules) => knock_out(world, index, rules, log),
             _ => {}
@@ -33,7 +36,7 @@ pub(super) fn is_out_for_good(character: &Character, rules: &Rules) -> bool {
 }
 
 fn is_eliminated(character: &Character, rules: &Rules) -> bool {
-    rules.mode.lives.stocks.is_some() && character.score.stocks == 0
+    rules.mode.lives.stocks.is_some() && !character.is_monster() && character.score.stocks == 0
 }
 
 fn knock_out(world: &mut World, index: usize, rules: &Rules, log: &mut Log) {
@@ -44,10 +47,13 @@ fn knock_out(world: &mut World, index: usize, rules: &Rules, log: &mut Log) {
         victim.score.deaths = victim.score.deaths.saturating_add(1);
     }
     victim.tally.deaths = victim.tally.deaths.wrapping_add(1);
-    victim.action = Action::Dead { ticks_left: rules.mode.lives.respawn_ticks };
+    let brain = victim.brain(rules);
+    victim.action =
+        Action::Dead { ticks_left: brain.map_or(rules.mode.lives.respawn_ticks, |brain| brain.respawn_ticks) };
+    victim.mind = Mind { wait_ticks: brain.map_or(0, |brain| brain.corpse_ticks), ..Mind::default() };
     (victim.press, victim.movement_press, victim.statuses) = (None, None, Default::default());
     // Only a body that was launched flies on.
-    if victim.is_grounded() && victim.velocity.y <= 0.0 {
+    if victim.is_grounded() && (victim.velocity.y <= 0.0 || brain.is_some()) {
         victim.velocity = Vec3::ZERO;
     }
     victim.show_at_once(State::Dead, rules);
@@ -65,19 +71,28 @@ fn come_back(world: &mut World, index: usize, rules: &Rules, log: &mut Log) {
         (character.action, character.state, character.velocity) = (Action::Out, State::Out, Vec3::ZERO);
         return;
     }
-    let spawn = emptiest_spawn(&world.characters, rules);
+    let spawn = spawn_for(&world.characters[index], world.players(rules), rules);
     let character = &mut world.characters[index];
     character.renew(spawn, rules);
-    character.invulnerable_ticks = rules.mode.lives.invulnerable_ticks;
+    character.invulnerable_ticks = if character.is_monster() { 0 } else { rules.mode.lives.invulnerable_ticks };
     log.add(character.source(character.tally.deaths), character.position, EventKind::Respawned);
 }
 
-/// The first of the spawn points that are furthest from any living player.
-pub(super) fn emptiest_spawn(players: &[Character], rules: &Rules) -> Spawn {
+/// A monster's own spawn point. For a player, the first of those that are furthest from any living player; or, among so
+/// many that none is lonely, any.
+pub(super) fn spawn_for(character: &Character, players: &[Character], rules: &Rules) -> Spawn {
+    let spawns = &rules.arena.spawns;
+    if character.is_monster() {
+        return rules.arena.monsters[character.id.get() as usize - 1].spawn;
+    }
+    if players.len() > MANY_PLAYERS || spawns.len() > MANY_PLAYERS {
+        return spawns
+            [(character.id.get() as usize % spawns.len() + 7 * usize::from(character.tally.deaths)) % spawns.len()];
+    }
     let room = |spawn: &Spawn| {
         let living = players.iter().filter(|player| player.is_alive());
         living.map(|player| player.position.distance_squared(spawn.position)).fold(f32::MAX, f32::min)
     };
-    let rated = rules.arena.spawns.iter().map(|spawn| (room(spawn), spawn));
+    let rated = spawns.iter().map(|spawn| (room(spawn), spawn));
     *rated.min_by(|a, b| b.0.total_cmp(&a.0)).expect("an arena has a spawn point").1
 }

@@ -9,11 +9,13 @@ mod flow;
 mod hitboxes;
 mod items;
 mod lives;
+mod monsters;
 mod separate;
 mod spawn;
 pub(crate) mod target;
+mod trace;
 
-pub use contact::{Contact, Verdict};
+pub use contact::{Claimed, Contact, Rewind, Verdict};
 
 use crate::{CharacterId, Event, EventKind, Events, Inputs, Rules, Source, Tick, World};
 use crowd::Crowd;
@@ -27,7 +29,8 @@ pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scr
     let log = &mut Log { tick: world.tick, events };
     commands::obey(world, rules, inputs, log);
     // Each character sees the others where they were as the tick began, so that none gains by acting later.
-    scratch.crowd.gather(world);
+    world.place_puppets(rules);
+    monsters::gather(world, rules, &mut scratch.crowd);
     actor::drive_characters(world, rules, &mut scratch.crowd, log);
     separate::separate_bodies(world, rules, scratch);
     // All that can change a hit moves before hits are tested.
@@ -36,15 +39,18 @@ pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scr
     hitboxes::move_hitboxes(world, rules, &scratch.crowd, log);
     // Find every contact before applying any, so that trades ignore entity order.
     contact::clash_projectiles(world, rules, log);
+    contact::weigh_claims(world, rules, &inputs.commands, &mut scratch.claims);
     contact::find(world, rules, scratch);
     contact::judge(world, rules, &mut scratch.contacts);
     contact::end_holds(world, rules, scratch);
     contact::apply(world, rules, &scratch.contacts, log);
+    scratch.crowd.rouse(scratch.contacts.iter().map(|contact| contact.victim_index));
     // KOs come after all damage, so that two can fall on one tick, and before the flow, which ends the round on it.
-    lives::settle(world, rules, log);
+    lives::settle(world, rules, &scratch.crowd.active, log);
     hitboxes::sweep_up(world, rules);
-    flow::advance(world, rules, log);
+    flow::advance(world, rules, &mut scratch.crowd, log);
     world.tick = world.tick + 1;
+    trace::extend_tracks(world, rules, scratch);
 }
 
 /// Working memory for [`tick`]. It is never saved, and nothing in it reaches the next tick.
@@ -54,17 +60,24 @@ pub struct Scratch {
     /// How far each body is pushed by others, in fixed point, so that the sums are the same in any order.
     shoves: Vec<IVec2>,
     contacts: Vec<Contact>,
+    claims: Vec<Claimed>,
+    extended: Vec<u32>,
     near_miss_m: Option<f32>,
 }
 
 impl Scratch {
     /// Working memory for matches under `rules`.
     pub fn new(rules: &Rules) -> Self {
-        let characters = usize::from(rules.mode.limits.players);
+        Self::with_room(rules, rules.arena.monsters.len() + usize::from(rules.mode.limits.players))
+    }
+
+    pub(crate) fn with_room(rules: &Rules, characters: usize) -> Self {
         Self {
             crowd: Crowd::new(rules, characters),
             shoves: Vec::with_capacity(characters),
             contacts: Vec::with_capacity(64 + 4 * characters.min(256)),
+            claims: Vec::with_capacity(characters.min(256)),
+            extended: Vec::with_capacity(characters),
             near_miss_m: None,
         }
     }
@@ -78,6 +91,27 @@ impl Scratch {
     /// Each hitbox and character that met on the last tick, with the rule that decided what came of it.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
+    }
+
+    /// The claims that came with the last tick's shots, and what came of each.
+    pub fn claims(&self) -> &[Claimed] {
+        &self.claims
+    }
+
+    /// The characters that the last tick can have changed: all but the monsters that rest.
+    pub fn active(&self) -> impl ExactSizeIterator<Item = CharacterId> {
+        self.crowd.active.iter().map(|&index| self.crowd.spots[index as usize].id)
+    }
+
+    /// The indices of the tracks that got a key on the last tick.
+    pub fn extended(&self) -> &[u32] {
+        &self.extended
+    }
+
+    /// Calls `visit` with the index of each character, dead or alive, that was this near along the ground as the last tick
+    /// began.
+    pub fn each_within(&self, centre: Vec3, distance_m: f32, visit: impl FnMut(usize)) {
+        self.crowd.each_within(centre, distance_m, visit);
     }
 }
 

@@ -41,10 +41,10 @@ fn ease_apart(characters: &mut [Character], share: f32, rules: &Rules, scratch: 
     let Scratch { crowd, shoves, .. } = scratch;
     shoves.clear();
     shoves.resize(characters.len(), IVec2::ZERO);
-    for (index, own) in characters.iter().enumerate().filter(|(index, _)| crowd.spots[*index].alive) {
-        let kind = &rules[own.kind];
+    for index in crowd.active.iter().map(|&index| index as usize).filter(|&index| crowd.spots[index].alive) {
+        let (own, kind) = (&characters[index], &rules[characters[index].kind]);
         crowd.each_near(Aabb::point(own.position).grown(kind.radius_m), |other_index| {
-            if other_index <= index {
+            if other_index <= index && crowd.spots[other_index].active {
                 return;
             }
             let (other, other_kind) = (&characters[other_index], &rules[characters[other_index].kind]);
@@ -63,7 +63,9 @@ fn ease_apart(characters: &mut [Character], share: f32, rules: &Rules, scratch: 
     let mut furthest_m: f32 = 0.0;
     for (index, steps) in shoves.iter().enumerate().filter(|(_, steps)| **steps != IVec2::ZERO) {
         let character = &mut characters[index];
-        if !crowd.spots[index].frozen {
+        crowd.rouse([index]);
+        if crowd.spots[index].active && !crowd.spots[index].frozen {
+            character.mind.resting = false;
             let by = (steps.as_vec2() / STEPS_PER_M).clamp_length_max(rules[character.kind].radius_m);
             furthest_m = furthest_m.max(by.abs().max_element());
             shove(character, by, rules);

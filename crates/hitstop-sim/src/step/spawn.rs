@@ -38,7 +38,8 @@ impl Maker {
             }
             Effect::Cue { cue, offset } => {
                 let direction = self.frame.vector(crate::shape::tilted(Vec3::Z, self.pitch_rad));
-                log.add(self.source, self.frame.point(offset), EventKind::Cue { cue, direction, charge: self.charge });
+                let kind = EventKind::Cue { cue, direction, charge: self.charge, detached: !self.wielded };
+                log.add(self.source, self.frame.point(offset), kind);
             }
             Effect::Impulse { .. } | Effect::Status(_) | Effect::Counter(_) => {}
         }

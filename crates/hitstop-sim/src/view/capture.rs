@@ -1,8 +1,9 @@
 //! Filling a view from a world.
 
-use super::{AttackView, CharacterView, HitboxView, ProjectileView, View};
+use super::{AttackView, CharacterView, HitboxView, Leader, MonsterView, ProjectileView, View};
+use crate::shape::flat;
 use crate::world::{Action, BurstKind, Character, Hitbox, Life};
-use crate::{Buttons, Rules, World};
+use crate::{Buttons, CharacterId, Rules, Scratch, State, World};
 
 impl View {
     /// Makes this a view of all of `world`.
@@ -14,8 +15,26 @@ impl View {
         }
     }
 
+    /// Makes this a view of what is within the view distance of `me`, or under full sync of all. `scratch` is the one that
+    /// `world`'s last tick was played with.
+    pub fn capture_around(&mut self, me: CharacterId, world: &World, rules: &Rules, scratch: &Scratch) {
+        let Some(area) = rules.mode.area() else { return self.capture(world, rules) };
+        self.capture_match(world, rules);
+        let Some(centre) = world.index_of(me).map(|index| world.characters[index].position) else { return };
+        let is_near = |place| flat(place - centre).length_squared() <= area.view_distance_m * area.view_distance_m;
+        scratch.each_within(centre, area.view_distance_m, |index| {
+            let other = &world.characters[index];
+            if other.id != me && other.state != State::Out && is_near(other.position) {
+                self.characters.push(other.view(rules));
+            }
+        });
+        self.characters.extend(world.character(me, rules));
+        self.characters.sort_unstable_by_key(|character| character.id);
+        world.hitboxes.iter().filter(|it| is_near(it.frame.origin)).for_each(|hitbox| self.add_hitbox(hitbox, rules));
+    }
+
     /// Takes the match's progress, and empties the lists of characters, hitboxes and projectiles.
-    fn capture_match(&mut self, world: &World, rules: &Rules) {
+    pub(crate) fn capture_match(&mut self, world: &World, rules: &Rules) {
         let progress = world.progress;
         (self.tick, self.phase, self.phase_ticks) = (world.tick, progress.phase, progress.phase_ticks);
         self.phase_ticks_left =
@@ -26,12 +45,13 @@ impl View {
             list.clear();
             list.extend(waits.iter().map(|wait| wait.ticks_left));
         }
+        self.leaders.clear();
         self.characters.clear();
         self.hitboxes.clear();
         self.projectiles.clear();
     }
 
-    fn add_hitbox(&mut self, hitbox: &Hitbox, rules: &Rules) {
+    pub(crate) fn add_hitbox(&mut self, hitbox: &Hitbox, rules: &Rules) {
         if hitbox.life == Life::New {
             return;
         }
@@ -46,6 +66,20 @@ impl View {
                 velocity: flying.velocity,
                 armed,
             });
+        }
+    }
+}
+
+impl World {
+    /// Fills `leaders` with the `most` players who have the most KOs, then the fewest deaths.
+    pub fn list_leaders(&self, most: usize, leaders: &mut Vec<Leader>, rules: &Rules) {
+        leaders.clear();
+        for &Character { id, team, score, .. } in self.players(rules) {
+            let place = leaders.partition_point(|it| (it.kos, score.deaths) >= (score.kos, it.deaths));
+            if place < most {
+                leaders.truncate(most - 1);
+                leaders.insert(place, Leader { id, team, kos: score.kos, deaths: score.deaths });
+            }
         }
     }
 }
@@ -67,7 +101,7 @@ impl Character {
             locked_ticks: self.locked_ticks(rules),
             hitstop_ticks: self.hitstop_ticks,
             invulnerable: self.is_invulnerable(rules),
-            armoured: self.is_armoured(rules),
+            armoured: self.is_armoured(rules) || self.is_poised(rules),
             ready: self.holds(Buttons::READY),
             attack: self.attack_view(rules),
             animation: self.animation,
@@ -85,6 +119,7 @@ impl Character {
             cooldowns: self.cooldowns,
             counters: self.counters,
             statuses: self.statuses,
+            monster: self.is_monster().then_some(MonsterView { mood: self.mind.mood, target: self.mind.target }),
         }
     }
 

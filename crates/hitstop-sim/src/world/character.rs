@@ -1,9 +1,10 @@
 //! One character's state.
 
-use super::{Action, Attack, Statuses};
+use super::{Action, Attack, Mind, Statuses};
 use crate::level::Footing;
 use crate::rules::{
-    ClipId, CounterChange, Health, KindId, MAX_COOLDOWNS, MAX_COUNTERS, Plane, Spawn, Stances, Trigger, Window,
+    Brain, ClipId, CounterChange, Health, KindId, MAX_COOLDOWNS, MAX_COUNTERS, MONSTER_TEAM, Plane, Spawn, Stances,
+    Trigger, Window,
 };
 use crate::shape::Frame;
 use crate::{Buttons, CharacterId, Input, Points, Rules, Side, Snapshot, Source, State};
@@ -57,6 +58,7 @@ pub(crate) struct Character {
     pub state_ticks: u16,
     pub animation: Snapshot,
     pub tally: Tally,
+    pub mind: Mind,
 }
 
 /// A remembered press.
@@ -151,13 +153,22 @@ impl Character {
         self.teleports = self.teleports.wrapping_add(1);
         self.jumps_left = kind.movement.jumps.saturating_sub(u8::from(!grounded));
         (self.action, self.hitstop_ticks, self.combo) = (Action::Free, 0, Combo::default());
-        (self.state, self.state_ticks) = (State::Idle, 0);
+        (self.state, self.state_ticks, self.mind.resting) = (State::Idle, 0, false);
         self.animation = Snapshot::of(kind.body.state_clips[State::Idle as usize]);
     }
 
     /// Turns toward `direction`, if that points anywhere.
     pub fn face(&mut self, direction: Vec2, rules: &Rules) {
         self.facing = rules.mode.plane.heading(direction).unwrap_or(self.facing);
+    }
+
+    pub fn is_monster(&self) -> bool {
+        self.team == MONSTER_TEAM
+    }
+
+    /// What drives it, if it is a monster.
+    pub fn brain<'a>(&self, rules: &'a Rules) -> Option<&'a Brain> {
+        if self.is_monster() { rules[self.kind].brain.as_ref() } else { None }
     }
 
     pub fn side(&self) -> Side {
@@ -192,6 +203,14 @@ impl Character {
     pub fn attack_behind(&mut self, source: Source) -> Option<&mut Attack> {
         match &mut self.action {
             Action::Attack(attack) if self.tally.stages == source.activation => Some(attack),
+            _ => None,
+        }
+    }
+
+    /// The running move, unless it leaves the pose alone.
+    pub fn posed_attack(&self, rules: &Rules) -> Option<Attack> {
+        match self.action {
+            Action::Attack(attack) if !attack.stage(rules).keeps_pose => Some(attack),
             _ => None,
         }
     }
@@ -244,6 +263,7 @@ impl Character {
             Health::Bar(whole) => whole,
         };
         let before = self.damage;
+        self.mind.resting = false;
         self.damage = (before + damage).clamp(Points::ZERO, most);
         self.damage - before
     }

@@ -18,15 +18,22 @@ pub enum WorldError {
 impl World {
     pub(super) fn check(&self, rules: &Rules) -> Result<(), WorldError> {
         let (limits, characters) = (rules.mode.limits, &self.characters);
+        let monsters = rules.arena.monsters.len();
+        let is_in_its_place = |(index, character): (usize, &Character)| match rules.arena.monsters.get(index) {
+            Some(home) => {
+                character.is_monster() && (character.kind, character.id.get() as usize) == (home.kind, index + 1)
+            }
+            None => !character.is_monster(),
+        };
         let checks = [
             ("numbers", walk::is_tame(self)),
             ("phase", self.progress.phase.is_in(rules)),
             ("pickups", self.pickups.len() == rules.arena.pickups.len()),
             ("hazards", self.hazards.len() == rules.arena.hazards.len()),
-            (
-                "size",
-                characters.len() <= usize::from(limits.players) && self.hitboxes.len() <= limits.hitboxes as usize,
-            ),
+            ("size", characters.len() <= monsters + usize::from(limits.players)),
+            ("size", self.hitboxes.len() <= limits.hitboxes as usize),
+            ("monsters", characters.len() >= monsters && characters.iter().enumerate().all(is_in_its_place)),
+            ("tracks", self.focus.is_none() && self.tracks.fit(characters, rules)),
             ("ids", characters.iter().map(|each| each.id).chain([self.next_id]).is_sorted_by(|a, b| a < b)),
             ("characters", characters.iter().all(|character| character.fits(rules))),
             ("hitboxes", self.hitboxes.iter().all(|hitbox| hitbox.fits(rules))),
@@ -36,7 +43,7 @@ impl World {
 }
 
 impl Character {
-    fn fits(&self, rules: &Rules) -> bool {
+    pub(crate) fn fits(&self, rules: &Rules) -> bool {
         self.kind.is_in(rules)
             && self.action_fits(rules)
             && self.facing.is_normalized()
@@ -59,13 +66,13 @@ impl Character {
 
 impl Attack {
     fn fits(&self, rules: &Rules, owner: &Character) -> bool {
-        rules[owner.kind].bindings.iter().any(|binding| binding.starts == self.of)
+        rules[owner.kind].has_move(self.of)
             && rules[self.of].stages.get(usize::from(self.stage)).is_some_and(|stage| self.age < stage.ticks)
     }
 }
 
 impl Hitbox {
-    fn fits(&self, rules: &Rules) -> bool {
+    pub(crate) fn fits(&self, rules: &Rules) -> bool {
         self.def.is_in(rules)
             && self.age < rules[self.def].ticks
             && self.victims.len() < MAX_TARGETS

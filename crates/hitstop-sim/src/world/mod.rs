@@ -3,18 +3,25 @@
 mod action;
 mod character;
 mod check;
+mod defence;
 mod hitbox;
+mod mind;
 mod status;
 mod walk;
 
 pub(crate) use action::{Action, Attack, BurstKind, Held, Stun};
 pub(crate) use character::{Character, Combo, Direction, Press};
 pub use check::WorldError;
+pub use defence::Defence;
 pub(crate) use hitbox::{Flying, Hitbox, Life};
+pub(crate) use mind::Mind;
+pub use mind::Mood;
 pub use status::{ActiveStatus, Statuses};
+pub(crate) use walk::is_tame;
 
-use crate::rules::PhaseId;
-use crate::{CharacterId, Outcome, Random, Rules, Side, Tick};
+use crate::rules::{MONSTER_TEAM, PhaseId};
+use crate::track::Tracks;
+use crate::{CharacterId, CharacterView, Outcome, Random, Rules, Side, Tick};
 use serde::{Deserialize, Serialize};
 
 /// All the state of a match. Save it with `clone`, and restore it with `clone_from`, which allocates nothing.
@@ -25,26 +32,42 @@ pub struct World {
     pub(crate) next_id: CharacterId,
     pub(crate) random: Random,
     pub(crate) progress: Progress,
-    /// In order of id.
+    /// In order of id, and so with the monsters first.
     pub(crate) characters: Vec<Character>,
     /// In order of creation. A projectile is a hitbox that flies.
     pub(crate) hitboxes: Vec<Hitbox>,
     pub(crate) pickups: Vec<Wait>,
     pub(crate) hazards: Vec<Wait>,
+    /// Under area sync, one for each character.
+    pub(crate) tracks: Tracks,
+    /// On a client under area sync, the one character that is played. The others are puppets of their tracks.
+    pub(crate) focus: Option<CharacterId>,
 }
 
 /// How far the match has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Progress {
-    pub phase: PhaseId,
-    pub phase_ticks: u32,
+pub struct Progress {
+    pub(crate) phase: PhaseId,
+    pub(crate) phase_ticks: u32,
     /// How many phases have been entered, which keeps their events apart.
-    pub phases_entered: u32,
-    pub rounds: u8,
+    pub(crate) phases_entered: u32,
+    pub(crate) rounds: u8,
     /// Who won the last round, and how many in a row.
-    pub streak: Option<(Side, u8)>,
-    pub round_result: Option<Outcome>,
-    pub match_result: Option<Outcome>,
+    pub(crate) streak: Option<(Side, u8)>,
+    pub(crate) round_result: Option<Outcome>,
+    pub(crate) match_result: Option<Outcome>,
+}
+
+impl Progress {
+    /// What it is after this many ticks in which nothing but time passes.
+    pub fn after(self, ticks: i32) -> Self {
+        Self { phase_ticks: self.phase_ticks.saturating_add_signed(ticks), ..self }
+    }
+
+    /// Whether `rules` have its phase.
+    pub fn fits(&self, rules: &Rules) -> bool {
+        self.phase.is_in(rules)
+    }
 }
 
 /// The clock of a pickup or hazard.
@@ -56,19 +79,80 @@ pub(crate) struct Wait {
 }
 
 impl World {
-    /// A room without players, in the mode's first phase.
+    /// A room with the arena's monsters and no players, in the mode's first phase.
     pub fn new(rules: &Rules, seed: u64) -> Self {
+        Self::starting_at(rules, seed, Tick(0))
+    }
+
+    /// The same, counting ticks from `tick`.
+    pub fn starting_at(rules: &Rules, seed: u64, tick: Tick) -> Self {
+        let (limits, monsters) = (rules.mode.limits, &rules.arena.monsters);
+        let mut world = Self { tick, ..Self::empty(rules, seed) };
+        world.characters.reserve_exact(monsters.len() + usize::from(limits.players));
+        world.hitboxes.reserve_exact(limits.hitboxes as usize);
+        for home in monsters {
+            let mut monster = Character::new(world.next_id, home.kind, MONSTER_TEAM, 0, rules);
+            monster.renew(home.spawn, rules);
+            world.admit(monster, rules);
+        }
+        world
+    }
+
+    pub(crate) fn empty(rules: &Rules, seed: u64) -> Self {
         let wait = |ticks_left| Wait { ticks_left, uses: 0 };
         Self {
             tick: Tick(0),
             next_id: CharacterId::FIRST,
             random: Random::new(seed),
             progress: Progress::default(),
-            characters: Vec::with_capacity(usize::from(rules.mode.limits.players)),
-            hitboxes: Vec::with_capacity(rules.mode.limits.hitboxes as usize),
+            characters: Vec::new(),
+            hitboxes: Vec::new(),
             pickups: rules.arena.pickups.iter().map(|pickup| wait(pickup.first_ticks)).collect(),
             hazards: rules.arena.hazards.iter().map(|hazard| wait(hazard.first_ticks)).collect(),
+            tracks: Tracks::default(),
+            focus: None,
         }
+    }
+
+    /// Adds a character whose id is above all others.
+    pub(crate) fn admit(&mut self, character: Character, rules: &Rules) {
+        if rules.mode.area().is_some() {
+            self.tracks.open(&character, self.tick, rules);
+        }
+        self.next_id = character.id.next();
+        self.characters.push(character);
+    }
+
+    /// Removes a character, with its track and hitboxes.
+    pub(crate) fn dismiss(&mut self, index: usize) -> Character {
+        self.tracks.close(index);
+        let character = self.characters.remove(index);
+        self.hitboxes.retain(|hitbox| hitbox.source.owner != Some(character.id));
+        character
+    }
+
+    /// The index of the first player.
+    pub(crate) fn first_player(&self, rules: &Rules) -> usize {
+        if self.focus.is_some() { 0 } else { rules.arena.monsters.len() }
+    }
+
+    pub(crate) fn players(&self, rules: &Rules) -> &[Character] {
+        &self.characters[self.first_player(rules)..]
+    }
+
+    /// One character, as a game reads it.
+    pub fn character(&self, id: CharacterId, rules: &Rules) -> Option<CharacterView> {
+        Some(self.characters[self.index_of(id)?].view(rules))
+    }
+
+    /// How far the match has come.
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// Where each character has been, in order of id. There are none without area sync.
+    pub fn tracks(&self) -> &Tracks {
+        &self.tracks
     }
 
     /// The lowest id that a [`Command::Join`](crate::Command::Join) can give out.
@@ -108,7 +192,8 @@ impl World {
         Ok(world)
     }
 
-    pub(crate) fn index_of(&self, id: CharacterId) -> Option<usize> {
+    /// A character's place in the order of ids. It changes when an earlier one leaves.
+    pub fn index_of(&self, id: CharacterId) -> Option<usize> {
         index_of(&self.characters, id, |character| character.id)
     }
 
@@ -123,7 +208,10 @@ pub(crate) fn index_of<T>(list: &[T], id: CharacterId, id_of: impl Fn(&T) -> Cha
     if list.get(guess).is_some_and(|entry| id_of(entry) == id) {
         return Some(guess);
     }
-    list.binary_search_by_key(&id, id_of).ok()
+    // Ids only ever fall behind their places, by at most as many as have left.
+    let gone = (id_of(list.last()?).get() as usize).saturating_sub(list.len());
+    let (from, to) = (guess.saturating_sub(gone), guess.min(list.len()));
+    Some(from + list.get(from..to)?.binary_search_by_key(&id, id_of).ok()?)
 }
 
 impl Clone for World {
@@ -133,6 +221,7 @@ impl Clone for World {
             hitboxes: Vec::with_capacity(self.hitboxes.capacity()),
             pickups: Vec::new(),
             hazards: Vec::new(),
+            tracks: Tracks::default(),
             ..*self
         };
         copy.clone_from(self);
@@ -140,11 +229,13 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { tick, next_id, random, progress, characters, hitboxes, pickups, hazards } = source;
+        let Self { tick, next_id, random, progress, characters, hitboxes, pickups, hazards, tracks, focus } = source;
         (self.tick, self.next_id, self.random, self.progress) = (*tick, *next_id, *random, *progress);
         self.characters.clone_from(characters);
         self.hitboxes.clone_from(hitboxes);
         self.pickups.clone_from(pickups);
         self.hazards.clone_from(hazards);
+        self.tracks.copy_from(tracks);
+        self.focus = *focus;
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn hash(value: &impl Serialize) -> u64 {
     scramble(hash)
 }
 
-pub(super) fn is_tame(value: &impl Serialize) -> bool {
+pub(crate) fn is_tame(value: &impl Serialize) -> bool {
     let mut tame = true;
     walk(value, |mark| tame &= !matches!(mark, Mark::Float(number) if number.is_nan() || number.abs() > LARGEST_FLOAT));
     tame

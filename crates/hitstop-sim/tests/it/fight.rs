@@ -59,6 +59,8 @@ pub struct Player {
     pub forward: f32,
     pub pitch_rad: f32,
     pub target: Option<CharacterId>,
+    /// How many ticks before the end of each tick it sees the others.
+    pub hindsight: Option<f32>,
     /// A letter for each frame: `s` startup, `A` active, `r` recovery, `X` struck, `G` guarded, `f` frozen, `h` hitstun,
     /// `b` blockstun, `D` dashing, `d` down, `w` getting up, `K` knocked out, `.` free.
     pub timeline: String,
@@ -101,7 +103,7 @@ impl Fight {
         self.commands.push(Command::Join { id, kind, team: None });
         let forward = if self.players.is_empty() { 1.0 } else { -1.0 };
         let (timeline, held) = Default::default();
-        self.players.push(Player { id, forward, pitch_rad: 0.0, target: None, timeline, held });
+        self.players.push(Player { id, forward, pitch_rad: 0.0, target: None, hindsight: None, timeline, held });
     }
 
     /// With the first two facing each other across the origin.
@@ -141,8 +143,9 @@ impl Fight {
     pub fn play(&mut self, scripts: &[&str], ticks: usize) -> &mut Self {
         let mut scripts: Vec<_> = scripts.iter().map(|script| words(script)).collect();
         for _ in 0..ticks {
+            let now = self.world.tick;
             let mut words = scripts.iter_mut().map(|script| script.next().unwrap_or_default());
-            let input = |player: &mut Player| (player.id, player.input(words.next().unwrap_or_default()));
+            let input = |player: &mut Player| (player.id, player.input(words.next().unwrap_or_default(), now));
             let players = self.players.iter_mut().map(input).collect();
             self.step(players);
         }
@@ -203,6 +206,11 @@ impl Fight {
         self[player].damage.get()
     }
 
+    /// The monster of the arena's spawn point with this number, from 0.
+    pub fn monster(&self, number: usize) -> &CharacterView {
+        self.view.character(id(number)).unwrap()
+    }
+
     pub fn verdicts(&self) -> Vec<Verdict> {
         self.scratch.contacts().iter().map(|contact| contact.verdict).collect()
     }
@@ -227,7 +235,7 @@ fn words(script: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Player {
-    fn input(&mut self, word: &str) -> Input {
+    fn input(&mut self, word: &str, now: Tick) -> Input {
         let (mut stick, mut tapped, mut held) = (Vec2::ZERO, Buttons::empty(), Buttons::empty());
         for letter in word.bytes() {
             let button = match letter.to_ascii_lowercase() {
@@ -249,8 +257,9 @@ impl Player {
             *if letter.is_ascii_lowercase() { &mut tapped } else { &mut held } |= button;
         }
         let pressed = tapped | (held - std::mem::replace(&mut self.held, held));
+        let seen = self.hindsight.map(|ticks| track::Moment::of(now + 1).plus((-256.0 * ticks) as i32).seen());
         let aim = Aim::new(self.forward * std::f32::consts::FRAC_PI_2, self.pitch_rad);
-        Input { stick: Stick::new(stick), aim, target: self.target, held, pressed, ..Input::default() }
+        Input { stick: Stick::new(stick), aim, target: self.target, held, pressed, seen }
     }
 }
 

@@ -10,15 +10,22 @@ use std::sync::Arc;
 fn endless(mode: &str, arena: Option<&str>) -> Arc<Rules> {
     let mut rules = Pack::embedded().compile(mode, arena).unwrap();
     let flow = &mut rules.mode.flow;
-    flow.phases.retain(|phase| phase.name == "fight");
+    flow.phases.retain(|phase| !phase.harmless);
     (flow.phases[0].exits, flow.phases[0].timer, flow.phases[0].joiners_wait) = (Vec::new(), None, false);
     (rules.mode.lives.stocks, rules.mode.lives.respawn_ticks) = (None, Some(30));
     assert!(PhaseId(0).is_in(&rules));
     Arc::new(rules)
 }
 
-fn games() -> [(Arc<Rules>, usize); 3] {
-    [(endless("arena", Some("foundry")), 8), (endless("arena", Some("islands")), 3), (endless("duel", None), 2)]
+fn games() -> [(Arc<Rules>, usize); 5] {
+    let games = [
+        ("arena", "foundry", 8),
+        ("arena", "islands", 3),
+        ("duel", "dojo", 2),
+        ("world", "wilds", 3),
+        ("shootout", "depot", 4),
+    ];
+    games.map(|(mode, arena, players)| (endless(mode, Some(arena)), players))
 }
 
 /// Each tick's inputs from players who are half bot, so that they meet, and half noise.
@@ -29,8 +36,9 @@ fn noise(rules: &Arc<Rules>, players: usize, seed: u64, ticks: usize) -> (World,
     let (start, mut all) = (fight.world.clone(), Vec::new());
     for tick in 0..ticks {
         let input = |(player, bot): (usize, &mut Bot)| {
-            let sane = bot.input(&fight.view, rules, id(player));
-            (id(player), if (tick / 40 + player).is_multiple_of(2) { sane } else { wild(&mut random) })
+            let me = fight.players[player].id;
+            let sane = bot.input(&fight.view, rules, me);
+            (me, if (tick / 40 + player).is_multiple_of(2) { sane } else { wild(&mut random) })
         };
         let players: Vec<_> = bots.iter_mut().enumerate().map(input).collect();
         all.push(Inputs { players: players.clone(), commands: Vec::new() });
@@ -45,7 +53,14 @@ fn wild(random: &mut Random) -> Input {
     let (held, pressed) = (buttons(2), buttons(4));
     let [x, z, yaw, pitch] = [(); 4].map(|()| random.next_u32());
     let (stick, aim) = (Stick { x: x as i8, z: z as i8 }, Aim { yaw: yaw as u16, pitch: pitch as i16 });
-    Input { stick, aim, target: CharacterId::new(random.below(12)), held, pressed, ..Input::default() }
+    Input {
+        stick,
+        aim,
+        target: CharacterId::new(random.below(12)),
+        held,
+        pressed,
+        seen: Some(Seen(random.next_u32() as u16)),
+    }
 }
 
 struct Runner(Arc<Rules>, Scratch, Events);
@@ -101,13 +116,14 @@ fn from_any_state_neutral_input_leads_back_to_idle() {
         let lengths = rules.moves.iter().map(|it| it.stages.iter().map(|stage| stage.ticks).sum::<u16>());
         // A remembered press can start one more move, and a launch can take a while to land.
         let (patience, mut view) = (2 * lengths.max().unwrap() + 120, View::default());
-        for inputs in inputs.chunks(7) {
+        for inputs in inputs.chunks(if rules.arena.monsters.is_empty() { 7 } else { 70 }) {
             inputs.iter().for_each(|inputs| _ = runner.play(&mut world, inputs));
             let (mut idle, mut rested) = (world.clone(), vec![false; players]);
             for _ in 0..patience {
                 runner.play(&mut idle, &Inputs::default());
                 view.capture(&idle, &rules);
-                rested.iter_mut().zip(&view.characters).for_each(|(rested, it)| *rested |= it.state == State::Idle);
+                let players = view.characters.iter().filter(|it| it.monster.is_none());
+                rested.iter_mut().zip(players).for_each(|(rested, it)| *rested |= it.state == State::Idle);
             }
             assert!(rested.iter().all(|&rested| rested), "stuck after tick {}: {:#?}", world.tick, view.characters);
         }
@@ -137,7 +153,13 @@ fn nobody_hits_itself_before_or_after_a_respawn_and_no_event_key_repeats() {
 fn a_steady_tick_and_a_restore_allocate_nothing() {
     for (rules, players) in games() {
         let ((mut world, inputs), mut runner) = (noise(&rules, players, 4, 3000), Runner::new(&rules));
-        let mut saved = world.clone();
+        let (mut saved, start) = (world.clone(), world.clone());
+        // The past of tracks takes as much room as the busiest half second needs.
+        for inputs in inputs.iter().filter(|_| rules.mode.area().is_some()) {
+            runner.play(&mut world, inputs);
+            saved.clone_from(&world);
+        }
+        world.clone_from(&start);
         let counted = allocation_counter::measure(|| {
             for inputs in &inputs {
                 saved.clone_from(&world);
@@ -150,7 +172,10 @@ fn a_steady_tick_and_a_restore_allocate_nothing() {
 
 #[test]
 fn a_damaged_world_is_refused_or_can_be_played() {
-    let rules = endless("arena", Some("foundry"));
+    [endless("arena", Some("foundry")), endless("shootout", None), endless("world", None)].into_iter().for_each(damage);
+}
+
+fn damage(rules: Arc<Rules>) {
     let ((mut world, inputs), mut runner, mut random) =
         (noise(&rules, 4, 5, 3000), Runner::new(&rules), Random::new(1));
     let (mut refused, mut view) = (0, View::default());

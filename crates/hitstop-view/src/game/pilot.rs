@@ -42,6 +42,6 @@ impl Pilot {
         let (mut held, pressed) = hands.map(Hands::buttons).unwrap_or_default();
         held.set(Buttons::READY, self.ready_in.is_some());
         let stick = Stick::new(camera.to_world(rules.mode.plane, hands.map(Hands::stick).unwrap_or_default()));
-        Input { stick, aim, target: self.locked, held, pressed }
+        Input { stick, aim, target: self.locked, held, pressed, seen: None }
     }
 }

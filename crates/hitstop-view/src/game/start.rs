@@ -47,6 +47,13 @@ impl Setup {
         let usual = match rules.mode.sync {
             _ if is_practice(rules) => usize::from(!self.two_players),
             SyncStyle::Full => 3,
+            SyncStyle::Area(_) => {
+                if rules.arena.monsters.is_empty() {
+                    7
+                } else {
+                    1
+                }
+            }
         };
         self.bots.unwrap_or(usual.clamp(*range.start(), *range.end()))
     }

@@ -45,7 +45,7 @@ impl Effects {
                 let cue = rules[hitbox].hit.as_ref().and_then(|hit| hit.cue).map(|cue| Cue::of(rules, cue));
                 self.hit(event, cue, impact, damage.get(), knockback);
             }
-            EventKind::Cue { cue, direction, charge } => {
+            EventKind::Cue { cue, direction, charge, .. } => {
                 self.play(Cue::of(rules, cue), at, direction.normalize_or(Vec3::Y), 1.0 + 0.5 * charge);
             }
             EventKind::Jumped { airborne: true } => self.particles.emit(RIPPLE, at, Vec3::Y),

@@ -17,7 +17,7 @@ impl Actor<'_, '_> {
         }
         let locked = self.me.input.target.and_then(|id| self.opponent(id));
         self.me.target = locked.map(|spot| spot.id);
-        match self.rules.mode.facing {
+        match if self.me.is_monster() { Facing::Movement } else { self.rules.mode.facing } {
             Facing::Aim => self.turn_as(Faces::Aim),
             Facing::Movement => match locked.filter(|_| !self.me.holds(Buttons::SPRINT)) {
                 Some(spot) => self.me.face(flat(spot.position - self.me.position), self.rules),
@@ -49,9 +49,16 @@ impl Actor<'_, '_> {
         }
     }
 
+    /// Another character, where this one sees it.
+    fn seen(&self, index: usize) -> Option<Spot> {
+        let spot = self.crowd.spots[index];
+        let Some((tracks, moment)) = self.past else { return Some(spot) };
+        Some(Spot { position: tracks.position(index, moment, self.rules)?, ..spot })
+    }
+
     /// The opponent with this id, if it can be targeted.
     fn opponent(&self, id: CharacterId) -> Option<Spot> {
-        let spot = self.crowd.spots[self.crowd.index_of(id)?];
+        let spot = self.seen(self.crowd.index_of(id)?)?;
         let range_m = self.rules.mode.target_lock.range_m;
         let near = spot.position.distance_squared(self.me.position) <= range_m * range_m;
         (spot.alive && near && spot.side() != self.me.side()).then_some(spot)
@@ -63,9 +70,12 @@ impl Actor<'_, '_> {
         self.me.target = locked.or_else(|| {
             let (lock, me) = (self.rules.mode.target_lock, &*self.me);
             let mut choice = Choice::new(lock, me.position, me.facing, me.target);
-            self.crowd.each_over(Aabb::point(me.position).grown(lock.range_m), |index| {
-                let spot = &self.crowd.spots[index];
-                if spot.side() != me.side() {
+            let stray_m =
+                self.past.map_or(0.0, |(tracks, moment)| tracks.stray_m(-moment.since(self.log.tick), self.rules));
+            self.crowd.each_over(Aabb::point(me.position).grown(lock.range_m + stray_m), |index| {
+                if self.crowd.spots[index].side() != me.side()
+                    && let Some(spot) = self.seen(index)
+                {
                     choice.consider(spot.id, spot.position);
                 }
             });

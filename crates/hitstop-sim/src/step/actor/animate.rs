@@ -11,11 +11,14 @@ const RUN_FROM: f32 = 1.0;
 impl Actor<'_, '_> {
     pub(super) fn animate(&mut self) {
         let (state, me, body) = (self.state(), &mut *self.me, &*self.kind.body);
-        let attack =
-            if let Action::Attack(attack) = me.action { Some((attack.age, attack.stage(self.rules))) } else { None };
+        if state == State::Out {
+            return me.state = state;
+        }
+        let attack = me.posed_attack(self.rules).map(|attack| (attack.age, attack.stage(self.rules)));
+        let restarts = self.began && (attack.is_some() || !matches!(me.action, Action::Attack(_)));
         let clip = attack.map_or(body.state_clips[state as usize], |(_, stage)| stage.clip);
         let same_clip = clip.0 == me.animation.slots[0].clip && me.state != State::Attack;
-        if self.began || (state != me.state && !same_clip) {
+        if restarts || (state != me.state && !same_clip) {
             me.show(state, clip);
         } else {
             me.state_ticks =
@@ -34,7 +37,8 @@ impl Actor<'_, '_> {
     fn state(&self) -> State {
         let me = &*self.me;
         let guard = if me.holds(Buttons::CROUCH) { State::CrouchGuard } else { State::Guard };
-        match me.action {
+        let keeps_pose = matches!(me.action, Action::Attack(attack) if attack.stage(self.rules).keeps_pose);
+        match if keeps_pose { Action::Free } else { me.action } {
             Action::Free if !me.is_grounded() => {
                 if me.velocity.y > 0.0 {
                     State::Jump
@@ -53,6 +57,7 @@ impl Actor<'_, '_> {
             Action::Held(_) => State::HitMedium,
             Action::Down { .. } => State::Down,
             Action::WakeUp { .. } => State::WakeUp,
+            Action::Dead { .. } if me.is_monster() && me.mind.wait_ticks == 0 => State::Out,
             Action::Dead { .. } => State::Dead,
             Action::Out => State::Out,
         }

@@ -145,8 +145,7 @@ impl Actor<'_, '_> {
     }
 
     fn stage_source(&self, attack: &Attack, index: u8) -> Source {
-        let entry = u32::from(attack.of.0) << 16 | u32::from(attack.stage) << 8 | u32::from(index);
-        Source { owner: Some(self.me.id), activation: self.me.tally.stages, entry }
+        Source::of_stage(self.me.id, self.me.tally.stages, attack.of, attack.stage, index)
     }
 
     /// Runs a warp's next step.

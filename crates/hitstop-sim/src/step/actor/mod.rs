@@ -3,6 +3,7 @@
 mod aim;
 mod animate;
 mod attack;
+mod brain;
 mod motion;
 mod movement;
 mod press;
@@ -11,17 +12,26 @@ use super::Log;
 use super::crowd::Crowd;
 use crate::rules::{Kind, Trigger};
 use crate::shape::flat;
-use crate::world::{Action, Character, Combo, Hitbox};
+use crate::track::{Moment, Tracks};
+use crate::world::{Action, Character, Combo, Hitbox, Progress};
 use crate::{EventKind, Points, Rules, World};
 
 pub(super) fn drive_characters(world: &mut World, rules: &Rules, crowd: &mut Crowd, log: &mut Log) {
-    let World { characters, hitboxes, progress, .. } = world;
-    let mut travel_m: f32 = 0.0;
-    for me in characters.iter_mut().filter(|character| !matches!(character.action, Action::Out)) {
-        let (kind, from) = (&rules[me.kind], me.position);
-        let mut actor = Actor { me, kind, rules, crowd, hitboxes, log, steps: false, began: false, jumped: false };
-        actor.drive(progress.phase_ticks);
-        travel_m = travel_m.max(flat(me.position - from).abs().max_element());
+    let (mut travel_m, seed): (f32, _) = (0.0, world.random.seed());
+    for &index in &crowd.active {
+        let moment = world.moment_seen_by(index as usize, rules);
+        let World { characters, hitboxes, progress, tracks, .. } = world;
+        let me = &mut characters[index as usize];
+        if matches!(me.action, Action::Out) {
+            continue;
+        }
+        let (kind, from, teleports, past) =
+            (&rules[me.kind], me.position, me.teleports, moment.map(|it| (&*tracks, it)));
+        let (steps, began, jumped) = Default::default();
+        Actor { me, kind, rules, crowd, hitboxes, past, seed, log, steps, began, jumped }.drive(progress);
+        if me.teleports == teleports {
+            travel_m = travel_m.max(flat(me.position - from).abs().max_element());
+        }
     }
     crowd.travel_m = travel_m;
 }
@@ -32,6 +42,9 @@ struct Actor<'a, 'log> {
     rules: &'a Rules,
     crowd: &'a Crowd,
     hitboxes: &'a mut Vec<Hitbox>,
+    /// When it sees the others, if not at present.
+    past: Option<(&'a Tracks, Moment)>,
+    seed: u64,
     log: &'a mut Log<'log>,
     /// Whether its stage has reached a new tick.
     steps: bool,
@@ -41,7 +54,7 @@ struct Actor<'a, 'log> {
 }
 
 impl Actor<'_, '_> {
-    fn drive(&mut self, phase_ticks: u32) {
+    fn drive(&mut self, progress: &Progress) {
         self.remember_presses();
         if self.me.hitstop_ticks > 0 {
             self.me.hitstop_ticks -= 1;
@@ -49,13 +62,18 @@ impl Actor<'_, '_> {
         }
         // A lock ends first, so that a remembered press acts on the first free tick.
         self.advance_action();
+        let brain = self.me.brain(self.rules);
+        if let Some(brain) = brain {
+            self.think(brain, self.rules[progress.phase].ignores_input);
+        }
         self.turn();
         self.start_action();
         self.play_stage();
         self.move_body();
         self.animate();
         self.age_presses();
-        self.run_timers(phase_ticks);
+        self.run_timers(progress.phase_ticks);
+        self.me.mind.resting = brain.is_some() && self.can_rest();
     }
 
     fn advance_action(&mut self) {

@@ -44,7 +44,7 @@ impl Actor<'_, '_> {
         self.rules.bound_move(self.me.kind, &self.me.counters, press.slot, press.motions, self.me.stance())
     }
 
-    fn is_on_cooldown(&self, of: MoveId) -> bool {
+    pub(super) fn is_on_cooldown(&self, of: MoveId) -> bool {
         self.rules[of].cooldown.is_some_and(|cooldown| self.me.cooldowns[usize::from(cooldown.timer)] > 0)
     }
 

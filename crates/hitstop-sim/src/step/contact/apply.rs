@@ -1,6 +1,5 @@
 //! Judged contacts change the world.
 
-use super::judge::is_juggled;
 use super::knockback::{Blow, hitstop_ticks};
 use super::{Contact, Verdict};
 use crate::rules::{Explodes, Hit, Trigger};
@@ -32,6 +31,7 @@ pub(in crate::step) fn apply(world: &mut World, rules: &Rules, contacts: &[Conta
     }
     for on_victim in contacts.chunk_by(|a, b| a.victim == b.victim) {
         suffer(&mut world.characters[on_victim[0].victim_index], on_victim, rules, log);
+        world.restore_puppet(on_victim[0].victim_index);
     }
 }
 
@@ -82,7 +82,7 @@ fn grab(world: &mut World, rules: &Rules, contact: &Contact, log: &mut Log) {
     let victim = &mut world.characters[contact.victim_index];
     victim.keep_press(rules);
     (victim.action, victim.hitstop_ticks) = (Action::Held(Held { source, hitbox, hurtbox, charge }), ticks);
-    victim.velocity = Vec3::ZERO;
+    (victim.velocity, victim.mind.resting) = (Vec3::ZERO, false);
     victim.show_at_once(State::HitMedium, rules);
     log.add_against(source, Some(victim.id), contact.point, EventKind::Grabbed);
 }
@@ -150,7 +150,7 @@ fn suffer(victim: &mut Character, contacts: &[Contact], rules: &Rules, log: &mut
         mark(victim, hit, impact, rules);
         if impact != Impact::Guarded && blow.is_some() {
             victim.combo.hits = victim.combo.hits.saturating_add(1);
-            victim.combo.juggles = victim.combo.juggles.saturating_add(is_juggled(&before).into());
+            victim.combo.juggles = victim.combo.juggles.saturating_add(contact.defence.is_juggled().into());
             victim.combo.damage = victim.combo.damage + damage;
         }
         let (knockback, stun_ticks) = blow.map_or((Vec3::ZERO, 0), |blow| (blow.velocity, blow.stun.ticks_left));
@@ -164,6 +164,9 @@ fn suffer(victim: &mut Character, contacts: &[Contact], rules: &Rules, log: &mut
         harmful.filter_map(|(contact, .., damage)| Some(((damage, -contact.distance_m), contact.source.owner?)));
     if let Some((_, attacker)) = owned.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
         victim.last_attacker = Some((attacker, rules.mode.lives.credit_ticks));
+    }
+    if let Some(brain) = victim.brain(rules) {
+        victim.provoke(brain, victim.damage - before.damage, strongest.is_some());
     }
     if let Some(blow) = strongest {
         blow.strike(victim, rules);

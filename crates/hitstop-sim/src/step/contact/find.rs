@@ -1,11 +1,12 @@
 //! Which hitboxes touch which bodies.
 
-use super::{Contact, Verdict};
+use super::{Claimed, Contact, Rewind, Verdict};
 use crate::rules::{Affects, Body};
 use crate::shape::{Aabb, Frame, Gap, Placement, Segment, Shape, Solid, flat, sweep};
 use crate::step::Scratch;
-use crate::step::crowd::Spot;
-use crate::world::Hitbox;
+use crate::step::crowd::{Crowd, Spot};
+use crate::track::Moment;
+use crate::world::{Defence, Hitbox};
 use crate::{Rules, Snapshot, World};
 use glam::{Vec2, Vec3};
 
@@ -15,58 +16,132 @@ struct Stand<'a> {
     frame: Frame,
     /// Where its feet were a tick earlier.
     from: Vec3,
-    animation: &'a Snapshot,
+    animation: Snapshot,
+    /// With `None`, the victim's at present.
+    past: Option<(Defence, Rewind)>,
+}
+
+/// One hitbox on its way through a tick.
+struct Search<'a> {
+    world: &'a World,
+    rules: &'a Rules,
+    crowd: &'a Crowd,
+    claims: &'a [Claimed],
+    hitbox: &'a Hitbox,
+    solid: Solid,
+    swept: Aabb,
+    attacker_index: Option<usize>,
+    /// When its owner sees the others, if not at present.
+    moment: Option<Moment>,
+    within_m: f32,
 }
 
 pub(in crate::step) fn find(world: &World, rules: &Rules, scratch: &mut Scratch) {
-    let Scratch { crowd, contacts, near_miss_m, .. } = scratch;
+    let Scratch { crowd, contacts, claims, near_miss_m, .. } = scratch;
     contacts.clear();
     let within_m = near_miss_m.unwrap_or(0.0);
     for (live, hitbox) in world.hitboxes.iter().enumerate().filter(|(_, hitbox)| hitbox.is_armed(rules)) {
         let solid = hitbox.solid(rules);
         let swept = solid.bounds().union(Solid { at: hitbox.previous, ..solid }.bounds()).grown(within_m);
-        crowd.each_near(swept, |victim_index| {
-            let (spot, victim) = (&crowd.spots[victim_index], &world.characters[victim_index]);
-            let body = &*rules[victim.kind].body;
-            let near = swept.overlaps(Aabb::spanning(spot.position, victim.position).plus(body.bounds));
-            if !near || !seeks(hitbox, spot, rules) || (near_miss_m.is_none() && hitbox.victims.contains(&spot.id)) {
-                return;
+        let attacker_index = hitbox.source.owner.and_then(|owner| crowd.index_of(owner));
+        // A client has nothing but the past to test its projectiles against.
+        let looks_back = hitbox.wielded || world.focus.is_some();
+        let moment = attacker_index.filter(|_| looks_back).and_then(|owner| world.moment_seen_by(owner, rules));
+        let stray_m = moment.map_or(0.0, |moment| world.tracks.stray_m(-moment.since(world.tick), rules));
+        let search = Search { world, rules, crowd, claims, hitbox, solid, swept, attacker_index, moment, within_m };
+        crowd.each_near(swept.grown(stray_m), |index| {
+            let spot = &crowd.spots[index];
+            if let Some(stand) = seeks(hitbox, spot, rules).then(|| search.stand(index)).flatten()
+                && (near_miss_m.is_some() || !hitbox.victims.contains(&spot.id))
+            {
+                contacts.extend(search.contact(live, index, &stand));
             }
-            // What has only just appeared is not swept, even against a body that moves.
-            let from = if hitbox.age == 0 { victim.position } else { spot.position };
-            let stand = Stand { body, frame: victim.frame(), from, animation: &victim.animation };
-            let Some((hurtbox, gap, line)) = meet(solid, hitbox.previous, &stand, within_m) else { return };
-            let attacker_index = hitbox.source.owner.and_then(|owner| crowd.index_of(owner));
-            let attacker = attacker_index.filter(|_| hitbox.wielded).map(|index| world.characters[index].frame());
-            let middle = stand.frame.origin + Vec3::Y * (0.5 * rules[victim.kind].height_m);
-            let verdict = match gap.distance_m {
-                distance_m if distance_m > 0.0 => Verdict::Missed,
-                _ if hitbox.victims.contains(&spot.id) => Verdict::AlreadyHit,
-                _ if is_walled_off(hitbox, [line.a.midpoint(line.b), middle], rules) => Verdict::BehindWall,
-                _ => Verdict::Sensed,
-            };
-            let (reference, reached) = match solid.shape {
-                Shape::Ray => (solid.at.a, gap.point),
-                _ => (attacker.map_or(hitbox.previous.a, |frame| frame.origin), stand.frame.origin),
-            };
-            contacts.push(Contact {
-                source: hitbox.source,
-                hitbox: hitbox.def,
-                solid,
-                victim: spot.id,
-                hurtbox: hurtbox as u8,
-                line,
-                gap_m: gap.distance_m,
-                point: gap.point,
-                verdict,
-                live: Some(live),
-                victim_index,
-                attacker_index,
-                distance_m: reference.distance(reached),
-                outward: outward(hitbox, attacker, stand.frame, rules),
-                charge: hitbox.charge,
-            });
         });
+    }
+}
+
+impl<'a> Search<'a> {
+    /// A body that is near enough to be posed.
+    fn stand(&self, index: usize) -> Option<Stand<'a>> {
+        let victim = &self.world.characters[index];
+        if let Some(moment) = self.moment.filter(|_| self.attacker_index != Some(index)) {
+            return self.past_stand(index, moment);
+        }
+        let (body, was) = (&*self.rules[victim.kind].body, self.crowd.spots[index].position);
+        // What has only just appeared is not swept, even against a body that moves.
+        let from = if self.hitbox.age == 0 { victim.position } else { was };
+        let stand = || Stand { body, frame: victim.frame(), from, animation: victim.animation, past: None };
+        self.is_near(body, from, victim.position).then(stand)
+    }
+
+    /// The same at `moment`, unless it has been put somewhere else since.
+    fn past_stand(&self, index: usize, moment: Moment) -> Option<Stand<'a>> {
+        let Self { world, rules, hitbox, .. } = *self;
+        let (victim, position) = (&world.characters[index], world.tracks.position(index, moment, rules)?);
+        let earlier = (hitbox.age > 0).then(|| world.tracks.earlier_position(index, moment, rules)).flatten();
+        let (body, from) = (&*rules[victim.kind].body, earlier.unwrap_or(position));
+        let seen = self.is_near(body, from, position).then(|| world.tracks.sighting(index, moment, rules))??;
+        let doing =
+            Some(seen.key.doing).filter(|doing| doing.teleports == victim.teleports && doing.state.is_alive())?;
+        let is_its = |it: &&Claimed| (Some(it.by), it.target) == (hitbox.source.owner, victim.id);
+        let claim = self.claims.iter().find(is_its).copied().filter(|_| self.solid.shape == Shape::Ray);
+        let animation = claim.filter(|claim| claim.used).map_or(seen.animation, |claim| claim.snapshot);
+        let past = Some((doing.defence, Rewind { ticks: 1.0 - moment.since(world.tick), claim }));
+        Some(Stand { body, frame: Frame { origin: position, facing: seen.facing }, from, animation, past })
+    }
+
+    fn is_near(&self, body: &Body, from: Vec3, to: Vec3) -> bool {
+        // A long shot's box holds much that its line is nowhere near.
+        let is_beside_shot = || {
+            let (along, aside) = (flat(self.solid.at.b - self.solid.at.a), flat(to - self.solid.at.a));
+            along.perp_dot(aside).abs() > (body.bounds.max.x + self.within_m) * along.length()
+        };
+        self.swept.overlaps(Aabb::spanning(from, to).plus(body.bounds))
+            && !(self.solid.shape == Shape::Ray && is_beside_shot())
+    }
+
+    fn contact(&self, live: usize, victim_index: usize, stand: &Stand) -> Option<Contact> {
+        let Self { world, rules, hitbox, solid, attacker_index, .. } = *self;
+        let (hurtbox, gap, line) = meet(solid, hitbox.previous, stand, self.within_m)?;
+        let victim = &world.characters[victim_index];
+        let attacker = attacker_index.filter(|_| hitbox.wielded).map(|index| world.characters[index].frame());
+        let middle = stand.frame.origin + Vec3::Y * (0.5 * rules[victim.kind].height_m);
+        let verdict = match gap.distance_m {
+            distance_m if distance_m > 0.0 => Verdict::Missed,
+            _ if hitbox.victims.contains(&victim.id) => Verdict::AlreadyHit,
+            _ if is_walled_off(hitbox, [line.a.midpoint(line.b), middle], rules) => Verdict::BehindWall,
+            _ => Verdict::Sensed,
+        };
+        let (reference, reached) = match solid.shape {
+            Shape::Ray => (solid.at.a, gap.point),
+            _ => (attacker.map_or(hitbox.previous.a, |frame| frame.origin), stand.frame.origin),
+        };
+        let (mut defence, rewind) =
+            stand.past.map_or_else(|| (victim.defence(rules), None), |(it, how)| (it, Some(how)));
+        // Poise guards against being stunned for good, so looking back does not get round it.
+        if victim.is_poised(rules) && world.focus.is_none() {
+            defence |= Defence::POISED;
+        }
+        Some(Contact {
+            source: hitbox.source,
+            hitbox: hitbox.def,
+            solid,
+            victim: victim.id,
+            hurtbox: hurtbox as u8,
+            line,
+            gap_m: gap.distance_m,
+            point: gap.point,
+            verdict,
+            rewind,
+            defence,
+            victim_facing: stand.frame.facing,
+            live: Some(live),
+            victim_index,
+            attacker_index,
+            distance_m: reference.distance(reached),
+            outward: outward(hitbox, attacker, stand.frame, rules),
+            charge: hitbox.charge,
+        })
     }
 }
 
@@ -84,7 +159,7 @@ fn seeks(hitbox: &Hitbox, victim: &Spot, rules: &Rules) -> bool {
 /// The hurtbox that a shape touches on its way from `previous`, or the nearest one `within_m`; how near they came; and
 /// that hurtbox's line. The test is made in the victim's own space, so the body is posed once and never turned.
 fn meet(solid: Solid, previous: Placement, stand: &Stand, within_m: f32) -> Option<(usize, Gap, Segment)> {
-    let (pose, hurtboxes) = (stand.body.pose(stand.animation), &stand.body.hurtboxes);
+    let (pose, hurtboxes) = (stand.body.pose(&stand.animation), &stand.body.hurtboxes);
     let radius_m = |index: usize| hurtboxes[index].radius_m;
     let to = stand.frame.localise(solid.at);
     let (index, gap) = if solid.shape == Shape::Ray {

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 /// Adds a contact for each hold that is escaped or lands on this tick, keeping the order of victims.
 pub(in crate::step) fn end_holds(world: &mut World, rules: &Rules, scratch: &mut Scratch) {
-    for victim_index in 0..world.characters.len() {
+    for victim_index in scratch.crowd.active.iter().map(|&index| index as usize) {
         let Action::Held(held) = world.characters[victim_index].action else { continue };
         if let Some(contact) = end_hold(world, rules, victim_index, held) {
             let place = scratch.contacts.partition_point(|other| other.victim < contact.victim);
@@ -46,6 +46,9 @@ fn end_hold(world: &mut World, rules: &Rules, victim_index: usize, held: Held) -
         gap_m: 0.0,
         point,
         verdict,
+        rewind: None,
+        defence: victim.defence(rules),
+        victim_facing: victim.facing,
         live: None,
         victim_index,
         attacker_index,

@@ -1,13 +1,9 @@
 //! What comes of each contact. Judging reads the world and changes nothing in it.
 
 use super::{Contact, Verdict};
-use crate::rules::{Guard, Height, Hit, Touches};
-use crate::world::{Action, Character};
-use crate::{Buttons, Impact, Rules, State, World};
-use glam::Vec2;
-
-/// How far the stick must point back to guard.
-const HOLD_BACK: f32 = 0.37;
+use crate::rules::{Guard, Height, Hit};
+use crate::world::{Character, Defence};
+use crate::{Impact, Rules, World};
 
 /// Leaves the contacts in order of victim.
 pub(in crate::step) fn judge(world: &World, rules: &Rules, contacts: &mut [Contact]) {
@@ -30,60 +26,39 @@ pub(in crate::step) fn judge(world: &World, rules: &Rules, contacts: &mut [Conta
 }
 
 fn judge_alone(contact: &Contact, victim: &Character, rules: &Rules) -> Verdict {
-    if victim.is_invulnerable(rules) {
+    let defence = contact.defence;
+    if defence.contains(Defence::INVULNERABLE) {
         return Verdict::Invulnerable;
     }
     let Some(hit) = &rules[contact.hitbox].hit else { return Verdict::Sensed };
-    let combat = &rules.mode.combat;
-    if !hit.touches.contains(posture(victim)) {
+    if !hit.touches.contains(defence.posture()) {
         return Verdict::Untouchable;
     }
-    if is_juggled(victim) && combat.juggle_limit.is_some_and(|limit| victim.combo.juggles >= limit) {
+    if defence.is_juggled() && rules.mode.combat.juggle_limit.is_some_and(|limit| victim.combo.juggles >= limit) {
         return Verdict::JuggleLimit;
     }
-    let in_startup = match victim.action {
-        Action::Attack(attack) => attack.age < attack.stage(rules).startup_ticks,
-        action => matches!(action, Action::Warp { .. }),
-    };
     match hit.throw_escape_ticks {
+        _ if defence.contains(Defence::POISED) => Verdict::Hit(Impact::Armoured),
         Some(0) => Verdict::Hit(Impact::Clean),
         Some(_) => Verdict::Grabbed,
-        None if guards(victim, hit, contact.outward, rules) => Verdict::Hit(Impact::Guarded),
-        None if victim.is_armoured(rules) => Verdict::Hit(Impact::Armoured),
-        None if in_startup && combat.counter_hit.is_some() => Verdict::Hit(Impact::Counter),
+        None if is_guarded(contact, hit, rules) => Verdict::Hit(Impact::Guarded),
+        None if defence.contains(Defence::ARMOURED) => Verdict::Hit(Impact::Armoured),
+        None if defence.contains(Defence::STARTING) => Verdict::Hit(Impact::Counter),
         None => Verdict::Hit(Impact::Clean),
     }
 }
 
-fn posture(victim: &Character) -> Touches {
-    let footing = if victim.is_grounded() { Touches::GROUNDED } else { Touches::AIRBORNE };
-    match victim.action {
-        Action::Stun(_) | Action::Held(_) => footing | Touches::STUNNED,
-        Action::Down { .. } => footing | Touches::DOWN,
-        _ => footing,
-    }
-}
-
-pub(super) fn is_juggled(victim: &Character) -> bool {
-    posture(victim) == Touches::AIRBORNE | Touches::STUNNED
-}
-
-fn guards(victim: &Character, hit: &Hit, outward: Vec2, rules: &Rules) -> bool {
-    let Some(guard) = rules.mode.combat.guard else { return false };
-    let in_blockstun = matches!(victim.action, Action::Stun(stun) if stun.state == State::Guard);
-    let wants = in_blockstun || victim.holds(Buttons::GUARD);
-    let raised = match guard {
-        Guard::Button => wants && outward.dot(victim.facing) <= 0.0,
-        Guard::HoldBack => wants || victim.input.stick.vector().dot(victim.facing) < -HOLD_BACK,
-    };
+fn is_guarded(contact: &Contact, hit: &Hit, rules: &Rules) -> bool {
+    let is_low = contact.defence.contains(Defence::LOW);
     let covers = match hit.height {
-        Height::High => !victim.holds(Buttons::CROUCH),
+        Height::High => !is_low,
         Height::Mid => true,
-        Height::Low => victim.holds(Buttons::CROUCH),
+        Height::Low => is_low,
         Height::Unguardable => false,
     };
+    let faces_it = rules.mode.combat.guard != Some(Guard::Button) || contact.outward.dot(contact.victim_facing) <= 0.0;
     let heals = hit.damage.0 < 0;
-    victim.is_grounded() && (in_blockstun || victim.action == Action::Free) && raised && covers && !heals
+    contact.defence.contains(Defence::GUARDING) && faces_it && covers && !heals
 }
 
 /// With more victims than a hitbox has room for, the nearest are hit.

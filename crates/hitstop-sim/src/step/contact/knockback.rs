@@ -1,6 +1,6 @@
 //! How far a hit throws its victim, and how long it stuns and freezes.
 
-use crate::rules::{Hit, Knockback};
+use crate::rules::{Hit, Knockback, Pushed};
 use crate::shape::raised;
 use crate::world::{Action, Character, Stun};
 use crate::{Buttons, Impact, Points, Rules, State};
@@ -33,7 +33,13 @@ impl Blow {
         rules: &Rules,
     ) -> Option<Self> {
         let (mode, combat) = (&rules.mode, &rules.mode.combat);
-        let mut blow = match (impact, hit.knockback?) {
+        let knockback = match victim.brain(rules).and_then(|brain| brain.pushed) {
+            Some(Pushed { distance_m, ticks }) => {
+                hit.knockback.map(|_| Knockback::Push { distance_m, ticks, stun_ticks: 0 })
+            }
+            None => hit.knockback,
+        };
+        let mut blow = match (impact, knockback?) {
             (Impact::Armoured, _) => return None,
             (Impact::Guarded, _) => return Some(Self::pushback(outward, hit.pushback_m, hit.blockstun_ticks, rules)),
             (_, Knockback::Launch { base, growth, direction }) => {

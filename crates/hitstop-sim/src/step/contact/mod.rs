@@ -1,6 +1,7 @@
 //! Contacts are found, then judged, then applied.
 
 mod apply;
+mod claim;
 mod clash;
 mod find;
 mod hold;
@@ -8,6 +9,8 @@ mod judge;
 mod knockback;
 
 pub(super) use apply::apply;
+pub use claim::Claimed;
+pub(super) use claim::weigh_claims;
 pub(super) use clash::clash_projectiles;
 pub(super) use find::find;
 pub(super) use hold::end_holds;
@@ -15,6 +18,7 @@ pub(super) use judge::judge;
 
 use crate::rules::HitboxId;
 use crate::shape::{Segment, Solid};
+use crate::world::Defence;
 use crate::{CharacterId, Impact, Source};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -40,15 +44,29 @@ pub struct Contact {
     pub point: Vec3,
     /// What came of it.
     pub verdict: Verdict,
+    /// How the victim was rewound, if it was.
+    pub rewind: Option<Rewind>,
+    /// The victim's, as it was tested.
+    defence: Defence,
+    victim_facing: Vec2,
     /// The hitbox's index in the world; `None` for the end of a throw's hold.
     live: Option<usize>,
-    victim_index: usize,
+    pub(super) victim_index: usize,
     attacker_index: Option<usize>,
     /// How far the victim is, for a hitbox that has room only for the nearest.
     distance_m: f32,
     /// The way that knockback points, along the ground.
     outward: Vec2,
     charge: f32,
+}
+
+/// How a victim was put back to where its attacker saw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rewind {
+    /// How long before the end of the tick that was.
+    pub ticks: f32,
+    /// The attacker's claim about the victim's pose, if the shot had one.
+    pub claim: Option<Claimed>,
 }
 
 /// The rule that decided a [`Contact`].

@@ -1,0 +1,85 @@
+//! The parts of one tick's block, which are in this order:
+//!
+//! 1. A byte of the flags below, then the match's progress and the leaders, if they changed.
+//! 2. News of those that the client knows. Each entry is `1 + 2 × how many it skips + whether this one leaves`, and then,
+//!    unless it leaves, its new key and its events. A 0 ends them.
+//! 3. Those that come into view, or that missed a key, each with its badge and its whole key.
+//! 4. Notes.
+//! 5. How the client's own character differs from the last time that it was sent.
+
+use hitstop_sim::rules::HitboxId;
+use hitstop_sim::track::{STEPS_PER_M, Thing, quantise};
+use hitstop_sim::{Aim, CharacterId, Event, EventKind, Rules, Source, Tick, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub const HAS_PROGRESS: u8 = 1;
+pub const HAS_LEADERS: u8 = 2;
+pub const HAS_ARRIVALS: u8 = 4;
+pub const HAS_NOTES: u8 = 8;
+pub const HAS_OWN: u8 = 16;
+
+pub const LEADERS: usize = 10;
+
+pub fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("a block is plain data");
+}
+
+pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+    *bytes = rest;
+    Some(value)
+}
+
+/// News that goes by place, and not by whom it is about.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Note {
+    Event(Told),
+    /// It is forgotten unless it is noted again by the next refresh.
+    Thing(Thing),
+    Ended(Source),
+    /// Likewise.
+    Pickup {
+        index: u8,
+        ticks_left: u32,
+    },
+}
+
+/// An event as it travels.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Told {
+    source: Source,
+    victim: Option<CharacterId>,
+    position: [i32; 3],
+    kind: ToldKind,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum ToldKind {
+    /// Where a shot ends could give away one who is out of view.
+    Shot(HitboxId, Aim),
+    Other(EventKind),
+}
+
+impl Told {
+    pub fn of(event: &Event) -> Self {
+        let kind = match event.kind {
+            EventKind::Shot { hitbox, end } => ToldKind::Shot(hitbox, Aim::along(end - event.position)),
+            other => ToldKind::Other(other),
+        };
+        Self { source: event.source, victim: event.victim, position: quantise(event.position).to_array(), kind }
+    }
+
+    /// A shot ends on the level, or at its range. `None` if it does not fit the rules.
+    pub fn event(self, tick: Tick, rules: &Rules) -> Option<Event> {
+        let position = Vec3::from_array(self.position.map(|steps| steps as f32 / STEPS_PER_M));
+        let kind = match self.kind {
+            ToldKind::Other(kind) => kind,
+            ToldKind::Shot(hitbox, aim) => {
+                let line = hitbox.is_in(rules).then(|| rules[hitbox].path[0])?;
+                let far = position + aim.direction() * line.a.distance(line.b);
+                EventKind::Shot { hitbox, end: rules.arena.level.ray(position, far).map_or(far, |wall| wall.point) }
+            }
+        };
+        kind.fits(rules).then_some(Event { tick, source: self.source, victim: self.victim, position, kind })
+    }
+}

@@ -1,0 +1,343 @@
+//! What one client is told: whom it sees, and which of their news fits in its block.
+
+use super::block::*;
+use super::newsroom::{Marks, Newsroom};
+use super::{area, keys};
+use crate::Played;
+use crate::wire::Writer;
+use hitstop_sim::shape::flat;
+use hitstop_sim::track::{Key, Moment, Own};
+use hitstop_sim::{CharacterId, Rules, Tick, Vec3};
+
+/// An entry of [`Viewer::known`] is a character's index, with these flags. One that is owed has missed a key.
+const OWED: u32 = 1 << 31;
+const LEAVING: u32 = 1 << 30;
+/// It has left the room, and its index only keeps its place in the order.
+const GONE: u32 = 1 << 29;
+const INDEX: u32 = GONE - 1;
+
+/// The most that an entry's number and a whole key take, as a rule.
+const ENTRY_BYTES: usize = 2;
+const ARRIVAL_BYTES: usize = 40;
+/// With more than this, its own hitboxes are left out of a client's own state.
+const MAX_OWN_BYTES: usize = 560;
+
+pub struct Viewer {
+    character: Option<CharacterId>,
+    /// The characters that the client has, in order of id.
+    known: Vec<u32>,
+    /// Those that it needs a whole key of, and since when.
+    owed: Vec<(u32, Tick)>,
+    /// Its own character as it was last sent.
+    own: Own,
+    is_new: bool,
+    /// Keeps clients' refreshes on different ticks.
+    stagger: u32,
+}
+
+/// Working memory that all viewers share.
+#[derive(Default)]
+pub struct Desk {
+    pub near: Marks,
+    found: Vec<u32>,
+    /// Places in `known`, in order, of those that leave or have news.
+    picks: Vec<u32>,
+    /// What could be sent, the most urgent least.
+    ranked: Vec<(f32, Candidate)>,
+    notes: Vec<u32>,
+    arrivals: Vec<u8>,
+    arrived: Vec<u32>,
+    own: Own,
+    own_bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+enum Candidate {
+    /// Its place in `known`.
+    Pick(u32),
+    /// Its index.
+    Arrival(u32),
+}
+
+/// The tick that a block is written for, from where one client looks.
+struct Scene<'a> {
+    played: Played<'a>,
+    rules: &'a Rules,
+    news: &'a Newsroom,
+    me: Option<usize>,
+    centre: Vec3,
+}
+
+impl Scene<'_> {
+    fn distance_m(&self, index: usize) -> f32 {
+        let world = self.played.world;
+        world
+            .tracks()
+            .position(index, Moment::of(world.tick), self.rules)
+            .map_or(0.0, |at| flat(at - self.centre).length())
+    }
+
+    /// Whether one that was in view has since been put far out of it.
+    fn is_far(&self, index: usize) -> bool {
+        self.distance_m(index) > area(self.rules).view_distance_m + 2.0
+    }
+}
+
+impl Viewer {
+    pub fn new(character: Option<CharacterId>, stagger: u32) -> Self {
+        Self { character, known: Vec::new(), owed: Vec::new(), own: Own::default(), is_new: true, stagger }
+    }
+
+    /// Writes a tick's block, of `room` bytes at most unless the client's own state needs more.
+    pub fn write(
+        &mut self,
+        played: Played,
+        news: &Newsroom,
+        rules: &Rules,
+        room: usize,
+        desk: &mut Desk,
+        block: &mut Vec<u8>,
+    ) {
+        let world = played.world;
+        self.renumber(&news.departed);
+        let me = self.character.and_then(|id| world.index_of(id));
+        // A spectator watches the leader.
+        let watched =
+            if self.character.is_some() { me } else { news.leaders.first().and_then(|it| world.index_of(it.id)) };
+        let centre = watched.and_then(|index| world.tracks().position(index, Moment::of(world.tick), rules));
+        let scene = &Scene { played, rules, news, me, centre: centre.unwrap_or(rules.arena.spawns[0].position) };
+        if self.character.is_some() && me.is_none() {
+            return block.extend([0, 0]);
+        }
+        let is_new = std::mem::take(&mut self.is_new);
+        let is_due = is_new || world.tick.0.wrapping_add(self.stagger).is_multiple_of(area(rules).refresh_ticks.into());
+        if is_due || me.is_some_and(|me| news.changed.has(me) && news.item(me).teleported) {
+            self.refresh(scene, desk);
+        }
+        block.push(0);
+        if is_new || news.progress_changed {
+            block[0] |= HAS_PROGRESS;
+            put(&news.progress, block);
+        }
+        if is_new || news.leaders_changed {
+            block[0] |= HAS_LEADERS;
+            put(&news.leaders, block);
+        }
+        desk.own_bytes.clear();
+        if let Some(me) = me.filter(|&me| is_due || news.involved.has(me)) {
+            block[0] |= HAS_OWN;
+            self.write_own(me, scene, desk);
+        }
+        let notes_bytes = self.find_notes(scene, desk);
+        let room = room.saturating_sub(block.len() + desk.own_bytes.len());
+        self.pick(scene, room - notes_bytes.min(room / 3), desk);
+        let before = block.len();
+        self.write_characters(scene, desk, block);
+        write_notes(scene, room.saturating_sub(block.len() - before), notes_bytes, desk, block);
+        block.extend_from_slice(&desk.own_bytes);
+    }
+
+    /// Follows the shift of indices when players leave the room.
+    fn renumber(&mut self, departed: &[u32]) {
+        let Some(&first) = departed.first() else { return };
+        let shifted = |index: u32| {
+            departed.binary_search(&index).map(|gone| index - gone as u32).map_err(|gone| index - gone as u32)
+        };
+        for entry in self.known.iter_mut().filter(|entry| **entry & INDEX >= first) {
+            *entry =
+                *entry & !INDEX | shifted(*entry & INDEX).map_or_else(|index| index, |index| index | GONE | LEAVING);
+        }
+        self.owed.retain_mut(|(index, _)| shifted(*index).map_err(|shifted| *index = shifted).is_err());
+    }
+
+    /// Works out who has come into view, and who has left it.
+    fn refresh(&mut self, scene: &Scene, Desk { near, found, .. }: &mut Desk) {
+        let now = scene.played.world.tick;
+        found.clear();
+        scene
+            .played
+            .scratch
+            .each_within(scene.centre, area(scene.rules).view_distance_m, |index| found.push(index as u32));
+        found.extend(scene.me.map(|me| me as u32));
+        found.iter().for_each(|&index| near.add(index as usize));
+        self.owed.retain(|&(index, _)| near.has(index as usize));
+        for entry in self.known.iter_mut().filter(|entry| **entry & GONE == 0) {
+            if !near.remove((*entry & INDEX) as usize) {
+                *entry |= LEAVING;
+            } else if *entry & LEAVING != 0 {
+                *entry = *entry & INDEX | OWED;
+                self.owed.retain(|(index, _)| *index != *entry & INDEX);
+                self.owed.push((*entry & INDEX, now));
+            }
+        }
+        self.owed.iter().for_each(|&(index, _)| _ = near.remove(index as usize));
+        self.owed.extend(found.iter().filter(|&&index| near.remove(index as usize)).map(|&index| (index, now)));
+    }
+
+    fn write_own(&mut self, me: usize, scene: &Scene, Desk { own, own_bytes, .. }: &mut Desk) {
+        let world = scene.played.world;
+        own.capture(world, me, scene.news.hitboxes_of(world.tracks()[me].badge.id));
+        own.write_change(&self.own, own_bytes);
+        if own_bytes.len() > MAX_OWN_BYTES {
+            own_bytes.clear();
+            own.capture(world, me, std::iter::empty());
+            own.write_change(&self.own, own_bytes);
+        }
+        self.own.copy_from(own);
+    }
+
+    /// Lists the notes that are in view, and tells how many bytes they take.
+    fn find_notes(&self, scene: &Scene, desk: &mut Desk) -> usize {
+        let (centre, range_m, mut bytes) = (flat(scene.centre), area(scene.rules).view_distance_m, 0);
+        desk.notes.clear();
+        if !scene.news.notes.is_empty() {
+            scene.news.grid.each_in(centre - range_m, centre + range_m, |number, at| {
+                let note = &scene.news.notes[number as usize];
+                if at.distance_squared(centre) <= range_m * range_m
+                    && (note.carrier.is_none() || note.carrier != self.character)
+                {
+                    bytes += note.bytes.len();
+                    desk.notes.push(number);
+                }
+            });
+        }
+        bytes
+    }
+
+    /// Fills the desk's picks and arrivals with what fits in `room`.
+    fn pick(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
+        let (news, mut bytes) = (scene.news, 0);
+        desk.picks.clear();
+        desk.arrivals.clear();
+        desk.arrived.clear();
+        for (at, entry) in (0..).zip(&mut self.known) {
+            if *entry <= INDEX && news.changed.has(*entry as usize) {
+                let item = news.item(*entry as usize);
+                if item.teleported && scene.is_far(*entry as usize) {
+                    *entry |= LEAVING;
+                }
+                bytes += ENTRY_BYTES + usize::from(item.length);
+                desk.picks.push(at);
+            } else if *entry & LEAVING != 0 {
+                bytes += ENTRY_BYTES;
+                desk.picks.push(at);
+            }
+        }
+        if bytes + ARRIVAL_BYTES * self.owed.len() <= room {
+            self.owed.iter().for_each(|&(index, _)| write_arrival(index, scene, desk));
+        } else {
+            self.pick_urgent(scene, room, desk);
+        }
+        if !desk.arrived.is_empty() {
+            self.owed.retain(|(index, _)| !desk.arrived.contains(index));
+        }
+    }
+
+    /// The client's own character and its victims go first, then the nearest and most overdue.
+    fn pick_urgent(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
+        let (now, patience) = (scene.played.world.tick, f32::from(scene.rules.mode.tick_hz) / 8.0);
+        let rank = |index: u32, waited: i32| match index as usize {
+            index if Some(index) == scene.me => -2.0,
+            _ if self.character.is_some_and(|me| scene.news.strikes.binary_search(&(me, index)).is_ok()) => -1.0,
+            index => (scene.distance_m(index) + 1.0) / (1.0 + waited as f32 / patience),
+        };
+        let mut ranked = std::mem::take(&mut desk.ranked);
+        let pick = |&at: &u32| match self.known[at as usize] {
+            entry if entry & LEAVING != 0 => (0.0, Candidate::Pick(at)),
+            index => (rank(index, 0), Candidate::Pick(at)),
+        };
+        ranked.extend(desk.picks.iter().map(pick));
+        ranked
+            .extend(self.owed.iter().map(|&(index, since)| (rank(index, now.since(since)), Candidate::Arrival(index))));
+        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        desk.picks.clear();
+        let mut bytes = 0;
+        for (rank, candidate) in ranked.drain(..) {
+            let fits = |more: usize| bytes + desk.arrivals.len() + more <= room || rank == -2.0;
+            match candidate {
+                Candidate::Arrival(index) if fits(ARRIVAL_BYTES) => write_arrival(index, scene, desk),
+                Candidate::Arrival(_) => {}
+                Candidate::Pick(at) => {
+                    let entry = &mut self.known[at as usize];
+                    let length = if *entry & LEAVING != 0 { 0 } else { scene.news.item(*entry as usize).length };
+                    if fits(ENTRY_BYTES + usize::from(length)) {
+                        bytes += ENTRY_BYTES + usize::from(length);
+                        desk.picks.push(at);
+                    } else if *entry & LEAVING == 0 {
+                        self.owed.push((*entry, now));
+                        *entry |= OWED;
+                    }
+                }
+            }
+        }
+        desk.picks.sort_unstable();
+        desk.ranked = ranked;
+    }
+
+    fn write_characters(&mut self, scene: &Scene, desk: &Desk, block: &mut Vec<u8>) {
+        const SENT_AWAY: u32 = u32::MAX;
+        let (mut next, mut any_left) = (0, false);
+        for &at in &desk.picks {
+            let entry = &mut self.known[at as usize];
+            let leaves = *entry & LEAVING != 0;
+            put_number(1 + 2 * (at - next) + u32::from(leaves), block);
+            if leaves {
+                (*entry, any_left) = (SENT_AWAY, true);
+            } else {
+                block.extend_from_slice(scene.news.item_bytes(*entry as usize));
+            }
+            next = at + 1;
+        }
+        block.push(0);
+        if any_left {
+            self.known.retain(|&entry| entry != SENT_AWAY);
+        }
+        if !desk.arrived.is_empty() {
+            block[0] |= HAS_ARRIVALS;
+            put_number(desk.arrived.len() as u32, block);
+            block.extend_from_slice(&desk.arrivals);
+        }
+        for &index in &desk.arrived {
+            let after = self.known.partition_point(|entry| entry & INDEX <= index);
+            match self.known[..after].last_mut().filter(|entry| **entry & (INDEX | GONE) == index) {
+                Some(entry) => *entry = index,
+                None => self.known.insert(after, index),
+            }
+        }
+    }
+}
+
+fn write_arrival(index: u32, scene: &Scene, desk: &mut Desk) {
+    let world = scene.played.world;
+    let track = &world.tracks()[index as usize];
+    if !scene.is_far(index as usize) {
+        put(&(track.badge, world.tick.since(track.key.tick) as u32), &mut desk.arrivals);
+        keys::write(&Key { tick: track.key.tick, ..Key::default() }, &track.key, &mut Writer::new(&mut desk.arrivals));
+        desk.arrived.push(index);
+    }
+}
+
+/// Those for everybody, and then the nearest that fit in `room`.
+fn write_notes(scene: &Scene, room: usize, wanted: usize, Desk { notes, .. }: &mut Desk, block: &mut Vec<u8>) {
+    let news = scene.news;
+    if wanted > room {
+        let distance = |number: &u32| news.notes[*number as usize].position.distance_squared(scene.centre);
+        notes.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let mut left = Some(room);
+        notes.retain(|&number| {
+            left = left.and_then(|left| left.checked_sub(news.notes[number as usize].bytes.len()));
+            left.is_some()
+        });
+    }
+    let broadcasts = &news.broadcasts[news.broadcasts.len().saturating_sub(4)..];
+    if !(notes.is_empty() && broadcasts.is_empty()) {
+        block[0] |= HAS_NOTES;
+        put_number((broadcasts.len() + notes.len()) as u32, block);
+        let near = notes.iter().map(|&number| &news.notes[number as usize].bytes);
+        broadcasts.iter().chain(near).for_each(|range| block.extend_from_slice(&news.bytes[range.clone()]));
+    }
+}
+
+fn put_number(number: u32, block: &mut Vec<u8>) {
+    if number < 128 { block.push(number as u8) } else { put(&number, block) }
+}
