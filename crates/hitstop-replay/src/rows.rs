@@ -92,6 +92,8 @@ pub(crate) mod input {
     const TARGET: usize = 5;
     const HELD: usize = 6;
     const PRESSED: usize = 7;
+    /// 0 for none, or else 1 more than the moment.
+    const SEEN: usize = 8;
 
     /// In the order of their bits.
     const BUTTONS: [(Buttons, &str); 12] = [
@@ -114,7 +116,7 @@ pub(crate) mod input {
         BUTTONS.iter().filter(|(button, _)| buttons.contains(*button)).map(|(_, name)| *name).collect()
     }
 
-    pub fn row(&Input { stick, aim, target, held, pressed }: &Input) -> Row {
+    pub fn row(&Input { stick, aim, target, held, pressed, seen }: &Input) -> Row {
         let bits =
             |buttons: Buttons| (0..).zip(BUTTONS).map(|(bit, it)| i32::from(buttons.contains(it.0)) << bit).sum();
         present(&[
@@ -123,6 +125,7 @@ pub(crate) mod input {
             (TARGET, &[target.map_or(0, CharacterId::get) as i32]),
             (HELD, &[bits(held)]),
             (PRESSED, &[bits(pressed)]),
+            (SEEN, &[seen.map_or(0, |seen| i32::from(seen.0) + 1)]),
         ])
     }
 
@@ -132,6 +135,7 @@ pub(crate) mod input {
             stick: Stick { x: row[STICK] as i8, z: row[STICK + 1] as i8 },
             aim: Aim { yaw: row[AIM] as u16, pitch: row[AIM + 1] as i16 },
             target: CharacterId::new(row[TARGET] as u32),
+            seen: (row[SEEN] > 0).then(|| hitstop_sim::Seen((row[SEEN] - 1) as u16)),
             held: buttons(row[HELD]).collect(),
             pressed: buttons(row[PRESSED]).collect(),
         }

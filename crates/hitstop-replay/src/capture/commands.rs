@@ -2,7 +2,7 @@
 
 use crate::schema;
 use hitstop_sim::rules::{CounterId, Spawn};
-use hitstop_sim::{CharacterId, Command, Points, Rules, Vec2, Vec3};
+use hitstop_sim::{BlendSlot, CharacterId, Command, Points, Rules, Snapshot, Vec2, Vec3};
 
 pub(super) fn store(tick: u32, command: Command, rules: &Rules) -> schema::Command {
     let of = |kind: &str, id: CharacterId| schema::Command {
@@ -15,6 +15,10 @@ pub(super) fn store(tick: u32, command: Command, rules: &Rules) -> schema::Comma
         Command::Join { id, kind, team } => {
             let name = kind.is_in(rules).then(|| rules[kind].name.clone());
             schema::Command { name, value: team.map(i32::from), ..of("join", id) }
+        }
+        Command::Claim { by, target, snapshot } => {
+            let slots = snapshot.slots.iter().flat_map(|slot| [slot.clip.into(), slot.time.into(), slot.weight.into()]);
+            schema::Command { target: Some(target.get()), animation: slots.collect(), ..of("claim", by) }
         }
         Command::Leave(id) => of("leave", id),
         Command::Restart => schema::Command { tick, kind: "restart".into(), ..Default::default() },
@@ -34,6 +38,15 @@ pub(crate) fn restore(stored: &schema::Command, rules: &Rules) -> Option<Command
     let (id, name) = (stored.character.and_then(CharacterId::new), stored.name.as_deref());
     Some(match stored.kind.as_str() {
         "join" => Command::Join { id: id?, kind: rules.kind_named(name?)?, team: stored.value.map(|team| team as u8) },
+        "claim" => {
+            let slots = stored.animation.as_chunks().0.first_chunk()?;
+            let slots = slots.map(|[clip, time, weight]| BlendSlot {
+                clip: clip as u8,
+                time: time as u16,
+                weight: weight as u8,
+            });
+            Command::Claim { by: id?, target: CharacterId::new(stored.target?)?, snapshot: Snapshot { slots } }
+        }
         "leave" => Command::Leave(id?),
         "restart" => Command::Restart,
         "place" => {

@@ -2,6 +2,7 @@
 
 mod defence;
 mod dummy;
+mod gunplay;
 mod hands;
 mod neutral;
 mod offence;
@@ -37,6 +38,7 @@ struct Mind {
     follow: offence::FollowThrough,
     wary: defence::Wariness,
     route: travel::Route,
+    footwork: gunplay::Footwork,
 }
 
 impl Bot {
@@ -51,6 +53,7 @@ impl Bot {
             follow: offence::FollowThrough::default(),
             wary: defence::Wariness::default(),
             route: travel::Route::default(),
+            footwork: gunplay::Footwork::default(),
         };
         Self { playbook: Playbook::new(rules), mind }
     }
@@ -86,6 +89,9 @@ impl Mind {
     /// The most urgent concern comes first.
     fn decide(&mut self, scene: &Scene, foe: Option<&Foe>) {
         if self.hands.continue_motion(scene) {
+            return;
+        }
+        if foe.is_some_and(|foe| self.shoot_it_out(scene, foe)) {
             return;
         }
         if scene.me.attack.is_some() {

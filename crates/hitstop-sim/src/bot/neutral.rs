@@ -3,9 +3,9 @@
 use super::Mind;
 use super::playbook::{BODY_M, Delivery};
 use super::sight::{Foe, Scene, is_guarding};
+use crate::State;
 use crate::rules::{Binding, Facing, Height, MoveId, Stances};
 use crate::shape::{raised, turned};
-use crate::{Buttons, State};
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Debug, Default)]
@@ -16,9 +16,6 @@ pub(super) struct Plan {
     slack_m: f32,
     /// Whether it has just attacked, and takes a breath next.
     rests: bool,
-    /// While it fires: which way it strafes, from -1 to 1, and for how much longer.
-    strafe: (f32, u16),
-    crouches: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -153,20 +150,6 @@ impl Mind {
         }
         if foe.range_m > 2.5 && scene.me.grounded && self.chance(0.6 * scene.rules.mode.tick_s()) {
             self.dash(scene, foe.toward, foe.range_m - 1.0);
-        }
-    }
-
-    /// Strafes, jumps and crouches while it fires.
-    pub(super) fn manoeuvre(&mut self, scene: &Scene, foe: &Foe) {
-        if self.plan.strafe.1 == 0 {
-            let side = if self.chance(0.5) { 1.0 } else { -1.0 };
-            self.plan.strafe = (side, self.some_ticks(scene, 15, 50));
-            self.plan.crouches = self.chance(0.25);
-        }
-        self.plan.strafe.1 = self.plan.strafe.1.saturating_sub(1);
-        self.walk(scene, if scene.on_a_line() { -foe.toward } else { foe.toward.perp() * self.plan.strafe.0 });
-        if self.plan.crouches {
-            self.hands.hold(Buttons::CROUCH);
         }
     }
 

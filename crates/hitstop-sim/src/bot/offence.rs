@@ -149,9 +149,7 @@ impl Mind {
         let stage = &scene.rules[attack.of].stages[usize::from(attack.stage)];
         let homing = self.steer_home(scene);
         let Some(foe) = foe.filter(|_| !homing) else { return };
-        if stage.steering > 0.0 && scene.rules[attack.of].repeats {
-            self.manoeuvre(scene, foe);
-        } else if stage.steering > 0.0 || !scene.on_a_line() {
+        if stage.steering > 0.0 || !scene.on_a_line() {
             self.hands.push(if scene.has_ground_along(foe.toward, 1.5) { foe.toward } else { -foe.toward * 0.1 });
         }
         let facts = scene.playbook.stage(attack.of, attack.stage);
