@@ -100,6 +100,9 @@ pub struct PlayerInput {
     pub held: Vec<&'static str>,
     /// The buttons that went down.
     pub pressed: Vec<&'static str>,
+    /// The moment that it was looking at: the low 16 bits of its time in 256ths of a tick.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<u16>,
 }
 
 impl<'a> Moment<'a> {
@@ -159,6 +162,7 @@ impl<'a> Moment<'a> {
                 target: input.target.map(|id| id.get()),
                 held: rows::input::names(input.held),
                 pressed: rows::input::names(input.pressed),
+                seen: input.seen.map(|seen| seen.0),
             }
         })
     }

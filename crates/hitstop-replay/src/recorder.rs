@@ -3,7 +3,7 @@
 use crate::capture::{self, Capture};
 use crate::container::{self, kind};
 use crate::schema::{Header, Name, Names, Second};
-use crate::tracks::Tables;
+use crate::tracks::{Changes, Tables};
 use crate::{Error, NEAR_MISS_M};
 use hitstop_net::{Host, Played};
 use hitstop_sim::{CharacterId, EventKind, Rules};
@@ -14,6 +14,8 @@ use std::time::Duration;
 
 /// How far the disk can fall behind.
 const MAX_WAITING_SECONDS: usize = 20;
+/// A larger world is hashed less often than each second, since that makes a tick late.
+const MONSTERS_HASHED_PER_S: usize = 5000;
 /// A key is written after this much change, and no less than four times its own size. That bounds both the time of a
 /// seek and the keys' share of the file.
 const BYTES_BETWEEN_KEYS: usize = 32 << 10;
@@ -33,6 +35,7 @@ pub struct Setting {
 pub struct Recorder {
     rules: Arc<Rules>,
     capture: Capture,
+    seconds: usize,
     names: Names,
     waits: bool,
     /// `None` once the recording has stopped.
@@ -42,6 +45,7 @@ pub struct Recorder {
 struct Job {
     names: Names,
     second: Second,
+    changes: Vec<Changes>,
     ticks: u16,
     is_last: bool,
 }
@@ -71,7 +75,7 @@ impl Recorder {
         })?;
         host.explain(Some(NEAR_MISS_M));
         let (rules, writer) = (host.rules().clone(), Some((jobs, Closing(outcome))));
-        Ok(Self { rules, capture: Capture::new(), names: Names::default(), waits, writer })
+        Ok(Self { rules, capture: Capture::new(), seconds: 0, names: Names::default(), waits, writer })
     }
 
     /// Adds the host's next tick. `name_of` is asked what each who joins is called.
@@ -92,7 +96,9 @@ impl Recorder {
         if self.capture.ticks < self.rules.mode.tick_hz {
             return Ok(());
         }
-        self.send(Some(played.world.hash()))
+        self.seconds += 1;
+        let is_hashed = self.seconds.is_multiple_of(1 + self.rules.arena.monsters.len() / MONSTERS_HASHED_PER_S);
+        self.send(is_hashed.then(|| played.world.hash()), false)
     }
 
     /// Ends the replay; `None` if the recording had stopped already.
@@ -100,15 +106,14 @@ impl Recorder {
     /// # Errors
     /// As [`record`](Self::record).
     pub fn close(&mut self) -> Result<Option<Closing>, Error> {
-        self.send(None)?;
+        self.send(None, true)?;
         Ok(self.writer.take().map(|(_, closing)| closing))
     }
 
-    /// Only the last second comes without a hash.
-    fn send(&mut self, hash: Option<u64>) -> Result<(), Error> {
+    fn send(&mut self, hash: Option<u64>, is_last: bool) -> Result<(), Error> {
         let Some((jobs, closing)) = self.writer.take() else { return Ok(()) };
-        let (second, ticks) = self.capture.finish(hash);
-        let job = Job { names: std::mem::take(&mut self.names), second, ticks, is_last: hash.is_none() };
+        let (ticks, (second, changes)) = (self.capture.ticks, self.capture.finish(hash));
+        let job = Job { names: std::mem::take(&mut self.names), second, changes, ticks, is_last };
         match if self.waits { jobs.send(job).map_err(TrySendError::from) } else { jobs.try_send(job) } {
             Ok(()) => self.writer = Some((jobs, closing)),
             Err(TrySendError::Full(_)) => return Err(Error::Slow),
@@ -143,7 +148,8 @@ fn write(mut out: impl Write, header: &Header, jobs: &Receiver<Job>) -> io::Resu
     container::write_start(&mut out)?;
     container::write(&mut out, kind::HEADER, 0, header)?;
     let (mut tables, mut changed_bytes, mut key_bytes) = (Tables::default(), 0, 0);
-    for Job { names, second, ticks, is_last } in jobs {
+    for Job { names, mut second, changes, ticks, is_last } in jobs {
+        second.tracks = changes.into_iter().map(Changes::into_track).collect();
         if !names.names.is_empty() {
             container::write(&mut out, kind::NAMES, 0, &names)?;
         }

@@ -59,6 +59,7 @@ pub(crate) mod character {
             (it.invulnerable, INVULNERABLE),
             (it.armoured, ARMOURED),
             (it.hitstop_ticks > 0, FROZEN),
+            (it.monster.is_some(), MONSTER),
         ];
         present(&[
             (KIND, &[it.kind.0.into()]),
@@ -82,7 +83,7 @@ pub(crate) mod character {
 /// A row for each player who gave an input, by its character's id.
 pub(crate) mod input {
     use super::*;
-    use hitstop_sim::{Buttons, Input, Stick};
+    use hitstop_sim::{Buttons, Input, Seen, Stick};
 
     /// Two columns: X and Z.
     const STICK: usize = 1;
@@ -92,7 +93,7 @@ pub(crate) mod input {
     const TARGET: usize = 5;
     const HELD: usize = 6;
     const PRESSED: usize = 7;
-    /// 0 for none, or else 1 more than the moment.
+    /// From 1; 0 for none.
     const SEEN: usize = 8;
 
     /// In the order of their bits.
@@ -135,9 +136,9 @@ pub(crate) mod input {
             stick: Stick { x: row[STICK] as i8, z: row[STICK + 1] as i8 },
             aim: Aim { yaw: row[AIM] as u16, pitch: row[AIM + 1] as i16 },
             target: CharacterId::new(row[TARGET] as u32),
-            seen: (row[SEEN] > 0).then(|| hitstop_sim::Seen((row[SEEN] - 1) as u16)),
             held: buttons(row[HELD]).collect(),
             pressed: buttons(row[PRESSED]).collect(),
+            seen: (row[SEEN] > 0).then(|| Seen((row[SEEN] - 1) as u16)),
         }
     }
 }

@@ -83,19 +83,32 @@ fn change(runs: &[i32], from: i32, to: i32) -> i32 {
     sum
 }
 
-/// Follows one table from tick to tick, and gathers its tracks.
+/// Follows one table from tick to tick. It runs in the match's turn, so it only lists what changed.
 pub(crate) struct Tracker {
     table: Table,
-    rows: BTreeMap<u64, Followed>,
+    /// Boxed, so that a search among many stays within the cache.
+    rows: BTreeMap<u64, Box<Followed>>,
     /// The rows that have changed in this second.
     changed: Vec<u64>,
 }
 
 struct Followed {
     row: Row,
-    /// Each with the number of ticks that its runs cover.
-    columns: Vec<(Column, u16)>,
+    steps: Vec<Step>,
     was_set: bool,
+}
+
+struct Step {
+    column: u16,
+    tick: u16,
+    by: i32,
+}
+
+/// All that changed in one row during a second, in order of tick.
+pub(crate) struct Changes {
+    table: Table,
+    id: u64,
+    steps: Vec<Step>,
 }
 
 impl Tracker {
@@ -103,12 +116,13 @@ impl Tracker {
         Self { table, rows: BTreeMap::new(), changed: Vec::new() }
     }
 
-    /// Notes a row as it is after `tick` of this second. Call it at most once for each row and tick.
+    /// Notes a row as it is after `tick` of this second. A row changes at most once in a tick.
     pub(crate) fn set(&mut self, tick: u16, id: u64, row: &Row) {
-        let followed = self.rows.entry(id).or_insert(Followed { row: ABSENT, columns: Vec::new(), was_set: false });
+        let new = || Box::new(Followed { row: ABSENT, steps: Vec::new(), was_set: false });
+        let followed = self.rows.entry(id).or_insert_with(new);
         followed.was_set = true;
         if followed.row != *row {
-            self.changed.extend(followed.columns.is_empty().then_some(id));
+            self.changed.extend(followed.steps.is_empty().then_some(id));
             followed.change(tick, row);
         }
     }
@@ -118,17 +132,16 @@ impl Tracker {
         self.rows.values_mut().for_each(|followed| followed.was_set = false);
         rows.for_each(|(id, row)| self.set(tick, id, &row));
         for (&id, followed) in self.rows.iter_mut().filter(|(_, it)| !it.was_set && it.row[0] != 0) {
-            self.changed.extend(followed.columns.is_empty().then_some(id));
+            self.changed.extend(followed.steps.is_empty().then_some(id));
             followed.change(tick, &ABSENT);
         }
     }
 
     /// Ends the second.
-    pub(crate) fn finish(&mut self, tracks: &mut Vec<Track>) {
+    pub(crate) fn finish(&mut self, changes: &mut Vec<Changes>) {
         for id in self.changed.drain(..) {
             let followed = self.rows.get_mut(&id).expect("a row stays until its second ends");
-            let columns = followed.columns.drain(..).map(|(column, _)| column).collect();
-            tracks.push(Track { table: self.table as u32, id, columns });
+            changes.push(Changes { table: self.table, id, steps: std::mem::take(&mut followed.steps) });
             if followed.row[0] == 0 {
                 self.rows.remove(&id);
             }
@@ -138,21 +151,31 @@ impl Tracker {
 
 impl Followed {
     fn change(&mut self, tick: u16, row: &Row) {
-        for (index, (now, was)) in (0..).zip(row.iter().zip(&self.row)).filter(|(_, (now, was))| now != was) {
-            let at = self.columns.binary_search_by_key(&index, |(column, _)| column.index).unwrap_or_else(|at| {
-                self.columns.insert(at, (Column { index, runs: Vec::new() }, 0));
-                at
-            });
-            let ((Column { runs, .. }, covered), step) = (&mut self.columns[at], now.wrapping_sub(*was));
-            if *covered < tick {
-                runs.extend([i32::from(tick - *covered), 0]);
-            }
-            match runs.as_mut_slice() {
-                [.., ticks, last] if *last == step => *ticks += 1,
-                _ => runs.extend([1, step]),
-            }
-            *covered = tick + 1;
+        for (column, (now, was)) in (0..).zip(row.iter().zip(&self.row)).filter(|(_, (now, was))| now != was) {
+            self.steps.push(Step { column, tick, by: now.wrapping_sub(*was) });
         }
         self.row = *row;
     }
+}
+
+impl Changes {
+    pub(crate) fn into_track(mut self) -> Track {
+        self.steps.sort_by_key(|step| step.column);
+        let columns = self.steps.chunk_by(|a, b| a.column == b.column);
+        let columns = columns.map(|steps| Column { index: steps[0].column.into(), runs: runs(steps) });
+        Track { table: self.table as u32, id: self.id, columns: columns.collect() }
+    }
+}
+
+fn runs(steps: &[Step]) -> Vec<i32> {
+    let (mut runs, mut covered) = (Vec::new(), 0);
+    for run in steps.chunk_by(|a, b| a.tick + 1 == b.tick && a.by == b.by) {
+        let (first, ticks) = (i32::from(run[0].tick), run.len() as i32);
+        if covered < first {
+            runs.extend([first - covered, 0]);
+        }
+        runs.extend([ticks, run[0].by]);
+        covered = first + ticks;
+    }
+    runs
 }

@@ -14,7 +14,8 @@ pub struct Verification {
     pub hash: u64,
     /// Whether the rules came from the same pack, mode and arena as the recording's.
     pub same_pack: bool,
-    /// The first tick after which the world's hash is not the recorded one. There is a hash for each second.
+    /// The first tick after which the world's hash is not the recorded one. There is a hash for each second, or
+    /// fewer in a world of 5,000 monsters or more.
     pub wrong_hash_at: Option<u32>,
     /// The first thing that a player could see go otherwise. If only the hashes differ there is none, as when a later
     /// release keeps its state in another form.
@@ -44,8 +45,7 @@ impl Replay {
     /// If it holds no tick, or its records cannot be read.
     pub fn verify(&mut self, rules: &Rules) -> Result<Verification, Error> {
         self.elapsed_at(self.tick_at(0))?;
-        let mut world = World::new(rules, self.header().seed);
-        world.tick = Tick(self.tick_at(0));
+        let mut world = World::starting_at(rules, self.header().seed, Tick(self.tick_at(0)));
         let (mut inputs, mut scratch, mut events) = (Inputs::default(), Scratch::new(rules), Events::new());
         let (mut view, mut wrong_hash_at, mut difference) = (View::default(), None, None);
         for _ in 0..self.ticks() {

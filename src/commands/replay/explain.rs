@@ -1,6 +1,7 @@
 //! `hitstop replay explain`.
 
 use crate::output::{Output, inline};
+use hitstop_replay::schema::Rewind;
 use hitstop_replay::{Error, Explanation, Replay};
 use hitstop_sim::Vec3;
 use hitstop_sim::shape::{Shape, Solid};
@@ -61,8 +62,7 @@ fn one_tick(replay: &mut Replay, tick: u32) -> Result<Report, Error> {
         report.say(format_args!("  hurtbox  {}: {}", it.hurtbox, describe(it.hurtbox_shape)));
         let gap = if it.gap_m > 0.0 { format!("{:.3} m", it.gap_m) } else { "none".into() };
         report.say(format_args!("  gap      {gap}, at {}", place(it.point)));
-        report
-            .say(format_args!("  rewind   {}", it.rewind.map_or("none".into(), |it| format!("{:.2} ticks", it.ticks))));
+        report.say(format_args!("  rewind   {}", it.rewind.map_or("none".into(), rewind)));
         report.say(format_args!("  rule     {}", it.verdict));
     }
     if report.contacts.is_empty() {
@@ -98,6 +98,13 @@ fn describe(Solid { shape, at }: Solid) -> String {
         Shape::Ray => "a shot".into(),
     };
     format!("{what} from {} to {}", place(at.a), place(at.b))
+}
+
+fn rewind(rewind: &Rewind) -> String {
+    let fate = if rewind.claim_used { "used" } else { "refused" };
+    let claim =
+        rewind.claim_delta.map_or("no claim".into(), |delta| format!("a claim with a delta of {delta:.3}, {fate}"));
+    format!("{:.2} ticks; {claim}", rewind.ticks)
 }
 
 fn place(Vec3 { x, y, z }: Vec3) -> String {

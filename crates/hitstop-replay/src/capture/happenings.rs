@@ -76,7 +76,11 @@ pub(super) fn contacts(tick: u32, played: Played, stored: &mut Vec<schema::Conta
         point_mm: millimetres(contact.point).into(),
         damage:
             dealt.get(&(contact.source, contact.hitbox, contact.victim)).copied().filter(|_| contact.verdict.lands()),
-        rewind: None,
+        rewind: contact.rewind.map(|rewind| schema::Rewind {
+            ticks: rewind.ticks,
+            claim_delta: rewind.claim.map(|claim| claim.delta),
+            claim_used: rewind.claim.is_some_and(|claim| claim.used),
+        }),
     }));
 }
 

@@ -8,14 +8,15 @@ pub(crate) use header::header;
 
 use crate::rows;
 use crate::schema::Second;
-use crate::tracks::{Table, Tracker};
+use crate::tracks::{ABSENT, Changes, Table, Tracker};
 use hitstop_net::Played;
-use hitstop_sim::{CharacterId, Rules, View};
+use hitstop_sim::{CharacterId, EventKind, Rules, View};
 
 /// Gathers one second at a time.
 pub(crate) struct Capture {
     /// How many ticks this second has so far.
     pub ticks: u16,
+    is_first: bool,
     second: Second,
     view: View,
     characters: Tracker,
@@ -29,6 +30,7 @@ impl Capture {
     pub(crate) fn new() -> Self {
         Self {
             ticks: 0,
+            is_first: true,
             second: Second::default(),
             view: View::default(),
             characters: Tracker::new(Table::Characters),
@@ -44,15 +46,33 @@ impl Capture {
         commands.extend(played.inputs.commands.iter().map(|&command| commands::store(tick, command, rules)));
         events.extend(played.events.iter().map(|event| happenings::event(tick, event, rules)));
         happenings::contacts(tick, played, contacts);
-        self.follow_rows(played, rules);
+        self.follow_characters(played, rules);
+        self.follow_rest(played);
         self.ticks += 1;
     }
 
-    fn follow_rows(&mut self, played: Played, rules: &Rules) {
-        let (tick, view, key) = (self.ticks, &mut self.view, |id: CharacterId| u64::from(id.get()));
+    /// Monsters that rest cost nothing, except at the start and when a phase begins, which can reset them.
+    fn follow_characters(&mut self, Played { world, scratch, events, .. }: Played, rules: &Rules) {
+        let is_new_phase = events.iter().any(|event| matches!(event.kind, EventKind::PhaseStarted(_)));
+        if std::mem::take(&mut self.is_first) || is_new_phase {
+            self.view.capture(world, rules);
+        } else {
+            self.view.capture_active(world, rules, scratch);
+        }
+        for character in &self.view.characters {
+            self.characters.set(self.ticks, key(character.id), &rows::character::row(character));
+        }
+        // A command can remove a character, or change one that rests.
+        let commands = self.second.commands.iter().rev().take_while(|command| command.tick == self.ticks.into());
+        for id in commands.filter_map(|command| CharacterId::new(command.character?)) {
+            let row = world.character(id, rules).map_or(ABSENT, |character| rows::character::row(&character));
+            self.characters.set(self.ticks, key(id), &row);
+        }
+    }
+
+    fn follow_rest(&mut self, played: Played) {
+        let (tick, view) = (self.ticks, &mut self.view);
         self.inputs.set_all(tick, played.inputs.players.iter().map(|(id, input)| (key(*id), rows::input::row(input))));
-        view.capture(played.world, rules);
-        self.characters.set_all(tick, view.characters.iter().map(|it| (key(it.id), rows::character::row(it))));
         view.hitboxes.sort_by_key(|hitbox| hitbox.source.owner);
         let owned = view.hitboxes.chunk_by(|a, b| a.source.owner == b.source.owner).flat_map(|of_owner| {
             (of_owner[0].source.owner.map_or(0, key) << 32..).zip(of_owner.iter().map(rows::hitbox::row))
@@ -63,13 +83,18 @@ impl Capture {
         self.pickups.set_all(tick, there.map(|(index, _)| (index, rows::pickup())));
     }
 
-    /// Ends the second, and gives it with its number of ticks.
-    pub(crate) fn finish(&mut self, hash: Option<u64>) -> (Second, u16) {
-        let mut second = Second { hash, ..std::mem::take(&mut self.second) };
+    /// Ends the second, and gives it with what its tracks are to be made from.
+    pub(crate) fn finish(&mut self, hash: Option<u64>) -> (Second, Vec<Changes>) {
+        let (second, mut changes) = (Second { hash, ..std::mem::take(&mut self.second) }, Vec::new());
         let Self { characters, inputs, hitboxes, progress, pickups, .. } = self;
         for tracker in [characters, inputs, hitboxes, progress, pickups] {
-            tracker.finish(&mut second.tracks);
+            tracker.finish(&mut changes);
         }
-        (second, std::mem::take(&mut self.ticks))
+        self.ticks = 0;
+        (second, changes)
     }
+}
+
+fn key(id: CharacterId) -> u64 {
+    id.get().into()
 }

@@ -19,7 +19,7 @@ pub struct Second {
     /// Each hit and near miss, in order.
     #[prost(message, repeated, tag = "4")]
     pub contacts: Vec<Contact>,
-    /// The world's hash after its last tick; `None` if it is short.
+    /// The world's hash after its last tick; `None` if it is short, and for most seconds of a large world.
     #[prost(fixed64, optional, tag = "5")]
     pub hash: Option<u64>,
 }

@@ -1,10 +1,11 @@
 //! A replay holds what happened.
 
 use crate::support::{boxers, default_rules, open, read_through, record, trial};
-use hitstop_net::Trial;
+use hitstop_net::{Host, Trial};
 use hitstop_pack::Pack;
-use hitstop_replay::{Moment, NEAR_MISS_M};
-use hitstop_sim::{EventKind, Random, Rules, Tick, View};
+use hitstop_replay::{Moment, NEAR_MISS_M, Recorder, Replay, Setting};
+use hitstop_sim::rules::{CounterId, KindId};
+use hitstop_sim::{CharacterId, Command, EventKind, Points, Random, Rules, Tick, View};
 
 fn modes() -> Vec<String> {
     Pack::embedded().modes().iter().map(|mode| mode.name.clone()).collect()
@@ -103,4 +104,55 @@ fn ten_minutes_of_a_duel_take_under_a_megabyte() {
     let rules = default_rules("duel");
     let (bytes, report) = record(trial(&rules, 36_000), &rules, |_| ());
     assert!(report.hits > 300 && bytes.len() < 1_000_000, "{} bytes, {} hits", bytes.len(), report.hits);
+}
+
+#[test]
+fn a_shot_is_explained_with_its_rewind_and_claim() {
+    let (rules, mut real) = (default_rules("shootout"), Vec::new());
+    let (bytes, _) = record(Trial { players: 6, ..trial(&rules, 1200) }, &rules, |played| {
+        let claimed = played.scratch.contacts().iter().filter_map(|it| Some((*it, it.rewind?, it.rewind?.claim?)));
+        real.extend(claimed.map(|it| (played.world.tick - 1, it)));
+    });
+    let mut replay = open(&bytes).unwrap();
+    assert!(replay.verify(&rules).unwrap().is_exact() && real.len() > 10, "{} claims", real.len());
+    for (tick, (contact, rewind, claim)) in real {
+        let mut explanations = replay.seek(tick.0).unwrap().explanations();
+        let it =
+            explanations.find(|it| (it.attacker, it.victim) == (Some(claim.by.get()), claim.target.get())).unwrap();
+        let stored = it.rewind.unwrap();
+        assert_eq!(
+            (stored.ticks, stored.claim_delta, stored.claim_used),
+            (rewind.ticks, Some(claim.delta), claim.used)
+        );
+        assert!(it.hurtbox_shape.at.a.distance(contact.line.a) < 0.001);
+        let ago = format!("{:.0} ms earlier", rewind.ticks * 1000.0 / 60.0);
+        assert!(it.sentence.contains(&ago) && it.sentence.contains("and was used") == claim.used, "{}", it.sentence);
+    }
+}
+
+#[test]
+fn every_command_is_recorded_even_on_a_monster_that_rests() {
+    let rules = default_rules("world");
+    let (file, mut host) = (tempfile::NamedTempFile::new().unwrap(), Host::new(rules.clone(), 1));
+    let out = file.reopen();
+    let mut recorder = Recorder::start(&mut host, Setting { waits: true, ..Setting::default() }, || out).unwrap();
+    let (monster, player) = (CharacterId::FIRST, host.add_player(KindId(0), None).unwrap());
+    for tick in 0..200 {
+        match tick {
+            40 => host.command(Command::SetDamage(monster, Points::new(1.0))).unwrap(),
+            70 => host.command(Command::Place(monster, rules.arena.spawns[0])).unwrap(),
+            100 => host.command(Command::SetCounter(player, CounterId(0), 1)).unwrap(),
+            130 => host.command(Command::Restart).unwrap(),
+            160 => host.remove_player(player),
+            _ => {}
+        }
+        recorder.record(host.poll_tick(host.next_tick_at()).unwrap(), |_| None).unwrap();
+    }
+    recorder.close().unwrap().unwrap().wait(std::time::Duration::MAX).unwrap();
+    let mut replay = Replay::open(file.path()).unwrap();
+    let found = replay.verify(&rules).unwrap();
+    assert!(found.is_exact() && found.hash == host.world().hash(), "{found:?}");
+    let hurt = replay.seek(45).unwrap().character(1).unwrap();
+    assert!(hurt.monster && hurt.damage == 1.0, "{hurt:?}");
+    assert_eq!(replay.seek(160).unwrap().changes().1, [player.get()]);
 }

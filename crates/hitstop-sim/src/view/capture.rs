@@ -15,6 +15,14 @@ impl View {
         }
     }
 
+    /// The same, but with only the characters that the last tick, played with `scratch`, can have changed.
+    pub fn capture_active(&mut self, world: &World, rules: &Rules, scratch: &Scratch) {
+        self.capture_match(world, rules);
+        self.characters.extend(scratch.active().filter_map(|id| world.character(id, rules)));
+        self.characters.sort_unstable_by_key(|character| character.id);
+        world.hitboxes.iter().for_each(|hitbox| self.add_hitbox(hitbox, rules));
+    }
+
     /// Makes this a view of what is within the view distance of `me`, or under full sync of all. `scratch` is the one that
     /// `world`'s last tick was played with.
     pub fn capture_around(&mut self, me: CharacterId, world: &World, rules: &Rules, scratch: &Scratch) {

@@ -39,6 +39,13 @@ impl Orbit {
         (self.followed, self.is_free) = (id, false);
     }
 
+    /// Goes at once to a point that is too far away to be marked.
+    pub fn reach(&mut self, point: Vec3) {
+        if !self.is_near(point) {
+            self.focus = Some(point);
+        }
+    }
+
     pub fn is_near(&self, point: Vec3) -> bool {
         self.focus.is_none_or(|focus| focus.distance(point) < NEAR_M)
     }

@@ -183,6 +183,9 @@ impl Watch {
             it.landed() && who.is_none_or(|who| it.victim == who || it.attacker == Some(who))
         };
         let Some(tick) = self.replay.find_contact(now, backward, wanted)? else { return Ok(()) };
+        if let Some(hit) = self.replay.seek(tick)?.explanations().find(|it| it.landed && who.is_none()) {
+            self.camera.reach(hit.point);
+        }
         self.paused = true;
         self.go_to(self.replay.elapsed_at(tick)?.into())
     }
