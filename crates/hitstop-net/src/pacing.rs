@@ -11,6 +11,8 @@ const JUMP_S: f64 = 0.25;
 const MAX_PACE_CHANGE: f64 = 0.1;
 /// The weight of one measurement in a running average.
 const GAIN: f64 = 0.05;
+/// After this many, jitter and loss are known.
+const SETTLING_MEASUREMENTS: f64 = 40.0;
 
 pub fn tick_duration(rules: &Rules) -> Duration {
     Duration::from_secs(1) / u32::from(rules.mode.tick_hz)
@@ -46,6 +48,8 @@ pub struct Pace {
     tick_s: f64,
     /// The time that is allowed for each further try. Without rollback of others, being early costs a player less.
     retry_s: f64,
+    /// How many are allowed for until the path is known.
+    first_retries: f64,
     /// The latest that one tick's input could be sent. Other ticks' follow from it.
     deadline: Option<(Tick, f64)>,
     measurements: u32,
@@ -67,6 +71,7 @@ impl Pace {
         Self {
             tick_s,
             retry_s: if rules.mode.area().is_some() { 2.0 * tick_s } else { tick_s },
+            first_retries: if rules.mode.area().is_some() { 2.0 } else { 0.0 },
             deadline: None,
             measurements: 0,
             outliers: 0,
@@ -144,6 +149,7 @@ impl Pace {
     /// How early an input aims to be: enough for jitter, slow frames and, on a lossy path, a second or third try.
     fn margin_s(&self) -> f64 {
         let retries = (self.loss * 100.0).min(1.0) + (self.loss * 10.0 - 0.5).clamp(0.0, 1.0);
+        let retries = retries.max(self.first_retries * (1.0 - f64::from(self.measurements) / SETTLING_MEASUREMENTS));
         0.002 + 2.5 * self.spread_s + 2.0 * self.lag_s + retries * self.retry_s
     }
 

@@ -82,7 +82,7 @@ fn shots_that_hit_on_screen_are_confirmed_and_without_rewind_they_are_not() {
         let trial = Trial {
             players: 12,
             level: 5,
-            ticks: 60 * 60,
+            ticks: 60 * 150,
             conditions: link(150, 0.05).with_jitter(ms(20)),
             ..Trial::new(&rules)
         };
