@@ -1,8 +1,12 @@
 //! What a pack costs to run. Each benchmark times the code that a server runs, and checks its own results.
 
+mod area;
 mod fight;
+mod room;
 
+pub use area::{AreaWorkload, replicate, zone};
 pub use fight::{FightCost, FightWorkload, rollback, tick};
+pub use room::RoomCost;
 
 use cpu_time::ThreadTime;
 use std::time::Duration;
@@ -19,6 +23,20 @@ pub enum BenchError {
         /// How many fit.
         most: usize,
     },
+    /// The workload has more characters than a room can.
+    #[error("this workload takes 1 to {players} players, and at most {monsters} monsters")]
+    Size {
+        /// The most players.
+        players: usize,
+        /// The most monsters.
+        monsters: usize,
+    },
+    /// The mode does not suit the workload.
+    #[error("this workload needs a mode with area sync on a free plane, and for monsters an arena that has some")]
+    Mode,
+    /// A client's view was wrong.
+    #[error("a client's view was out of tolerance: {0}")]
+    OutOfTolerance(String),
     /// The figure would time characters that do not fight.
     #[error("the bots landed no hit, so there is no fight to time; `hitstop frames` shows what each move can reach")]
     NoHits,
