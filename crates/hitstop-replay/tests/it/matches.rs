@@ -1,7 +1,7 @@
 //! A replay holds what happened.
 
 use crate::support::{boxers, default_rules, open, read_through, record, trial};
-use hitstop_net::{Host, Trial};
+use hitstop_net::{Host, Played, Trial};
 use hitstop_pack::Pack;
 use hitstop_replay::{Moment, NEAR_MISS_M, Recorder, Replay, Setting};
 use hitstop_sim::rules::{CounterId, KindId};
@@ -155,4 +155,19 @@ fn every_command_is_recorded_even_on_a_monster_that_rests() {
     let hurt = replay.seek(45).unwrap().character(1).unwrap();
     assert!(hurt.monster && hurt.damage == 1.0, "{hurt:?}");
     assert_eq!(replay.seek(160).unwrap().changes().1, [player.get()]);
+}
+
+/// A near miss must not so much as wake a monster.
+#[test]
+fn looking_for_near_misses_changes_nothing_in_any_mode() {
+    for mode in modes() {
+        let rules = default_rules(&mode);
+        let trial = Trial { players: rules.mode.limits.players.min(6).into(), ..trial(&rules, 1200) };
+        let (mut host, mut hashes) = (trial.host(rules.clone()), Vec::new());
+        host.explain(Some(10.0));
+        trial.run_on(host, |played| hashes.push(played.world.hash())).unwrap();
+        let mut hashes = hashes.into_iter();
+        let compare = |played: Played| assert_eq!(Some(played.world.hash()), hashes.next(), "{mode}");
+        trial.run(rules, compare).unwrap();
+    }
 }

@@ -44,7 +44,9 @@ pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scr
     contact::judge(world, rules, &mut scratch.contacts);
     contact::end_holds(world, rules, scratch);
     contact::apply(world, rules, &scratch.contacts, log);
-    scratch.crowd.rouse(scratch.contacts.iter().map(|contact| contact.victim_index));
+    // What is listed only for tools must wake nobody.
+    let met = scratch.contacts.iter().filter(|it| !matches!(it.verdict, Verdict::Missed | Verdict::AlreadyHit));
+    scratch.crowd.rouse(met.map(|contact| contact.victim_index));
     // KOs come after all damage, so that two can fall on one tick, and before the flow, which ends the round on it.
     lives::settle(world, rules, &scratch.crowd.active, log);
     hitboxes::sweep_up(world, rules);
