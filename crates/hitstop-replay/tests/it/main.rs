@@ -2,5 +2,6 @@
 
 mod broken;
 mod disks;
+mod format_1;
 mod matches;
 mod support;
