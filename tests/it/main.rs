@@ -1,11 +1,13 @@
 //! The commands, run as users run them.
 
+mod lab;
 mod new;
 mod online;
 mod replay;
 mod rig;
 mod serving;
 mod shared_rigs;
+mod tutorial;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
 

@@ -165,6 +165,24 @@ fn two_windows_meet_on_one_server() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn training_follows_each_save() {
+    let display = Display::start(&[]);
+    assert!(display.hitstop("new game").output().unwrap().status.success());
+    let path = display.folder.path().join("game/characters/brawler.toml");
+    let text = std::fs::read_to_string(&path).unwrap();
+    let window = display.open("--pack game --mode training");
+    window.expect("playing training");
+    std::fs::write(&path, text.replace("damage = 3", "damage = 'lots'")).unwrap();
+    window.expect("characters/brawler.toml:");
+    std::fs::write(&path, text.replace("damage = 3", "damage = 77")).unwrap();
+    window.expect("reloaded the pack");
+    window.focus();
+    window.land_a_hit("You hit");
+    assert!(window.quit()[1]["damage"].as_f64().unwrap() >= 77.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_screenshot_is_the_same_for_the_same_seed() {
     let display = Display::start(&[]);
     let picture = |seed: u8| {

@@ -1,7 +1,7 @@
 //! Scenarios pass when they should, and fail with the reason.
 
-use crate::{assert_pass, yard};
-use hitstop_lab::scenario::{Outcome, run};
+use crate::{assert_pass, run_written, yard};
+use hitstop_lab::scenario::{Outcome, ScenarioFile, run};
 use hitstop_pack::Pack;
 
 const FIGHTERS: &str = "fighters.a.inputs = { frame = 3, move = 'jab' }\nfighters.b.at = [1, 0, 0]";
@@ -26,6 +26,13 @@ fn expecting(keys: &str) -> Outcome {
 #[test]
 fn the_default_packs_scenarios_pass() {
     assert_pass(&run(&Pack::embedded().scenarios().unwrap(), false));
+}
+
+#[test]
+fn the_manuals_scenario_passes() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/lab.md")).unwrap();
+    let text = manual.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap().into();
+    assert_pass(&run_written(&Pack::embedded(), [ScenarioFile { name: "manual.toml".into(), text }].iter()));
 }
 
 #[test]
