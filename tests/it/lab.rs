@@ -49,7 +49,8 @@ fn test_traces_each_tick_and_exits_1_on_a_failure_or_a_mistake() {
 #[test]
 fn frames_writes_a_page_and_scenarios_and_overwrites_neither() {
     let made = Made::new();
-    let frames = |files| made.run(&format!("frames --json --pack DIR --mode duel --character Pyro --move POKE {files}"));
+    let frames =
+        |files| made.run(&format!("frames --json --pack DIR --mode duel --character Pyro --move POKE {files}"));
     assert_eq!(frames("--html DIR/f.html --scenarios DIR/scenarios").json()["characters"][0]["moves"][0]["startup"], 5);
     assert_eq!(made.run("test DIR --json --only pyro-poke").json()["passed"], 5);
     made.change("f.html", "<title>", "<title>Mine");

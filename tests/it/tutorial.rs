@@ -42,7 +42,13 @@ impl Reader<'_> {
         }
         let output = command().current_dir(self.folder).args(args).output().unwrap();
         self.printed = String::from_utf8_lossy(&output.stdout).into();
-        assert_eq!(output.status.code(), Some(code), "{line}\n{}{}", self.printed, String::from_utf8_lossy(&output.stderr));
+        assert_eq!(
+            output.status.code(),
+            Some(code),
+            "{line}\n{}{}",
+            self.printed,
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }
 
@@ -55,5 +61,5 @@ fn the_tutorial_works_as_written() {
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         reader.follow(language, block);
     }
-    assert!(reader.server.is_some() && reader.printed.contains("0 desyncs"), "{}", reader.printed);
+    assert!(reader.server.is_some() && reader.printed.contains("2 bots are playing"), "{}", reader.printed);
 }

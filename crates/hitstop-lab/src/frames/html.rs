@@ -36,7 +36,9 @@ fn section((index, character): (usize, &Character)) -> String {
         let figures: String = columns.iter().map(|&at| format!("<td>{}", cells[at])).collect();
         table += &format!("<tr><th><a href='#{id}'>{name}</a>{figures}<td>{bar}\n");
         let picture = &row.picture;
-        cards += &format!("<figure id='{id}'>{picture}<figcaption><b>{name}</b> <small>{input}</small>{bar}</figcaption></figure>\n");
+        cards += &format!(
+            "<figure id='{id}'>{picture}<figcaption><b>{name}</b> <small>{input}</small>{bar}</figcaption></figure>\n"
+        );
     }
     let [name, against] = [&character.name, &character.against].map(|name| escape(name));
     format!(
