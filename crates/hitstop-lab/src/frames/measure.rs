@@ -140,6 +140,7 @@ fn input(strike: Strike, rules: &Rules) -> String {
         let parts: Vec<_> = binding.motion.map(|motion| rules[motion].name.clone()).into_iter().chain(slot).collect();
         format!("{stance}{}", parts.join(" + "))
     };
-    let easiest = bindings(rules, strike.kind, strike.of).min_by_key(|it| (script::motion_ticks(rules, it), it.slot));
+    let easiest = bindings(rules, strike.kind, strike.of)
+        .min_by_key(|it| (script::motion_ticks(rules, it), !it.stances.contains(Stances::STANDING), it.slot));
     easiest.map(describe).unwrap_or_default()
 }

@@ -4,7 +4,9 @@ use crate::ring::{Ring, Run};
 use crate::script::bindings;
 use crate::trace::{Moment, can_act};
 use hitstop_pack::scenario::{Act, Action, Fighter, Heading, Setup};
-use hitstop_sim::rules::{Chains, CounterId, KindId, MoveId, OnLanding, Spawn, Stage, Stances};
+use hitstop_sim::rules::{
+    Binding, Chains, Counter, CounterId, KindId, MAX_COUNTERS, MoveId, OnLanding, Spawn, Stage, Stances,
+};
 use hitstop_sim::{Buttons, CharacterView, EventKind, Points, Rules, Vec2, Vec3};
 
 pub(crate) const ATTACKER: usize = 0;
@@ -63,13 +65,27 @@ impl Strike {
         rules[self.of].stages.iter().any(|stage| stage.on_landing == OnLanding::Next)
     }
 
-    /// Counter values that let it start, as near to `wanted` as they can be.
-    pub fn counters(self, rules: &Rules, wanted: impl Fn(CounterId) -> i32) -> Vec<(CounterId, i32)> {
-        let value = |id| {
-            let ranges = rules[self.of].requires.iter().filter(|range| range.counter == id);
-            (id, ranges.fold(wanted(id), |value, range| value.max(range.min).min(range.max)))
+    /// The counters that must differ from their start for a press to start it, as a reload needs an empty gun.
+    pub fn counters(self, rules: &Rules) -> Vec<(CounterId, i32)> {
+        let ids = || (0..rules.counters.len()).map(|index| CounterId(index as u8));
+        let near = |wanted: fn(&Counter) -> i32| {
+            let mut values = [0; MAX_COUNTERS];
+            for id in ids() {
+                let ranges = rules[self.of].requires.iter().filter(|range| range.counter == id);
+                values[usize::from(id.0)] =
+                    ranges.fold(wanted(&rules[id]), |it, range| it.max(range.min).min(range.max));
+            }
+            values
         };
-        (0..rules.counters.len()).map(|n| value(CounterId(n as u8))).filter(|&(id, it)| it != rules[id].start).collect()
+        let starts_it = |values: &[i32; MAX_COUNTERS]| {
+            bindings(rules, self.kind, self.of).any(|Binding { slot, stances, motion, .. }| {
+                let motions = motion.map_or(0, |motion| 1 << motion.0);
+                stances.iter().any(|it| rules.bound_move(self.kind, values, *slot, motions, it) == Some(self.of))
+            })
+        };
+        let choices = [near(|it| it.start), near(|it| it.min), near(|it| it.max)];
+        let values = choices.into_iter().find(starts_it).unwrap_or(choices[0]);
+        ids().zip(values).filter(|&(id, value)| value != rules[id].start).collect()
     }
 }
 
@@ -133,11 +149,14 @@ impl Attempt {
         let Spacing { attacker_height_m, victim_height_m, distance_cm } = self.spacing;
         let from = self.spot + Vec3::new(-distance_cm as f32 / 100.0, attacker_height_m, 0.0);
         let mut attacker = Fighter::new("attacker", self.strike.kind, Spawn { position: from, facing: Vec2::X });
-        attacker.counters = self.strike.counters(rules, |counter| rules[counter].start);
+        attacker.counters = self.strike.counters(rules);
         attacker.actions.push(self.press(0, 0, Act::Move(self.strike.of)));
 
         let place = Spawn { position: self.spot + Vec3::Y * victim_height_m, facing: Vec2::NEG_X };
         let mut dummy = Fighter { damage: self.damage, ..Fighter::new("dummy", self.against, place) };
+        if rules.mode.teams > 0 {
+            (attacker.team, dummy.team) = (Some(1), Some(2));
+        }
         if let Dummy::Holds(buttons) = self.dummy {
             dummy.actions.push(Action::from(0, Act::Hold(buttons)));
         }
@@ -172,8 +191,9 @@ impl Attempt {
             }
             let view = &it.run.bout.view;
             let must_land = |me: &CharacterView| self.dummy == Dummy::Recovers && me.id == it.run.ids.of(DUMMY);
+            let is_at_rest = |me: &CharacterView| me.grounded && me.velocity.length() < 0.1;
             let is_settled =
-                |me: &CharacterView| !me.state.is_alive() || (can_act(me) && (me.grounded || !must_land(me)));
+                |me: &CharacterView| !me.state.is_alive() || (can_act(me) && (is_at_rest(me) || !must_land(me)));
             quiet_ticks = if view.characters.iter().all(is_settled) { quiet_ticks + 1 } else { 0 };
             // An explosion shows a tick after its projectile has gone.
             clear_ticks = if view.hitboxes.is_empty() { clear_ticks + 1 } else { 0 };
