@@ -2,7 +2,7 @@
 
 use crate::ring::Ids;
 use hitstop_pack::scenario::{Act, Action, Fighter, Heading};
-use hitstop_sim::rules::{Binding, Facing, KindId, MotionStep, MoveId, Stances};
+use hitstop_sim::rules::{Binding, Facing, KindId, MAX_COUNTERS, MotionStep, MoveId, Stances};
 use hitstop_sim::{Aim, Bot, Buttons, CharacterId, CharacterView, Input, Rules, Stick, Vec2, Vec3, View};
 
 /// For how many ticks before its first an action enters a motion.
@@ -18,6 +18,13 @@ pub(crate) fn lead_ticks(act: &Act, kind: KindId, rules: &Rules) -> i32 {
 /// The ways in which a kind of character can start a move.
 pub(crate) fn bindings(rules: &Rules, kind: KindId, of: MoveId) -> impl Iterator<Item = &Binding> {
     rules[kind].bindings.iter().filter(move |binding| binding.starts == of)
+}
+
+/// Whether a binding's press starts its own move with these counters, and not one that goes before it.
+pub(crate) fn is_open(rules: &Rules, kind: KindId, counters: &[i32; MAX_COUNTERS], binding: &Binding) -> bool {
+    let motions = binding.motion.map_or(0, |motion| 1 << motion.0);
+    let started = |stance| rules.bound_move(kind, counters, binding.slot, motions, stance);
+    binding.stances.iter().any(|stance| started(stance) == Some(binding.starts))
 }
 
 fn steps<'a>(rules: &'a Rules, binding: &Binding) -> &'a [MotionStep] {
@@ -128,7 +135,13 @@ impl Pad {
     /// Gives the input that a move needs `ahead` ticks before its press, or from then on.
     fn perform(&mut self, of: MoveId, ahead: usize, starts: bool, me: &CharacterView, rules: &Rules) {
         let stances = if me.grounded { Stances::STANDING | Stances::CROUCHING } else { Stances::AIRBORNE };
-        let easiest = |binding: &&Binding| (!binding.stances.intersects(stances), motion_ticks(rules, binding));
+        let easiest = |binding: &&Binding| {
+            (
+                !binding.stances.intersects(stances),
+                !is_open(rules, me.kind, &me.counters, binding),
+                motion_ticks(rules, binding),
+            )
+        };
         let Some(binding) = bindings(rules, me.kind, of).min_by_key(easiest) else { return };
         if ahead > 0 || starts {
             let mut left = ahead;

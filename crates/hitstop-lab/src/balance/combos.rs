@@ -58,7 +58,11 @@ struct Link {
     damage: Points,
 }
 
+/// There are none where players cannot hit each other.
 pub(super) fn searches(rules: &Rules, kinds: &[KindId]) -> Vec<Search> {
+    if rules.mode.teams == 1 && !rules.mode.friendly_fire {
+        return Vec::new();
+    }
     let is_wall = |block: &Block| block.kind == BlockKind::Solid;
     let has_walls = rules.arena.bounds.is_some() || rules.arena.level.blocks().iter().any(is_wall);
     let mut searches = Vec::new();

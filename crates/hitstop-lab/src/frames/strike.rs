@@ -1,12 +1,10 @@
 //! One press's worth of a move, and how to perform it on a dummy.
 
 use crate::ring::{Ring, Run};
-use crate::script::bindings;
+use crate::script::{bindings, is_open};
 use crate::trace::{Moment, can_act};
 use hitstop_pack::scenario::{Act, Action, Fighter, Heading, Setup};
-use hitstop_sim::rules::{
-    Binding, Chains, Counter, CounterId, KindId, MAX_COUNTERS, MoveId, OnLanding, Spawn, Stage, Stances,
-};
+use hitstop_sim::rules::{Chains, Counter, CounterId, KindId, MAX_COUNTERS, MoveId, OnLanding, Spawn, Stage, Stances};
 use hitstop_sim::{Buttons, CharacterView, EventKind, Points, Rules, Vec2, Vec3};
 
 pub(crate) const ATTACKER: usize = 0;
@@ -78,10 +76,7 @@ impl Strike {
             values
         };
         let starts_it = |values: &[i32; MAX_COUNTERS]| {
-            bindings(rules, self.kind, self.of).any(|Binding { slot, stances, motion, .. }| {
-                let motions = motion.map_or(0, |motion| 1 << motion.0);
-                stances.iter().any(|it| rules.bound_move(self.kind, values, *slot, motions, it) == Some(self.of))
-            })
+            bindings(rules, self.kind, self.of).all(|binding| is_open(rules, self.kind, values, binding))
         };
         let choices = [near(|it| it.start), near(|it| it.min), near(|it| it.max)];
         let values = choices.into_iter().find(starts_it).unwrap_or(choices[0]);

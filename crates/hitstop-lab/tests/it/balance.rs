@@ -63,6 +63,25 @@ fn loops_are_found_that_need_a_walk_a_wall_or_two_moves() {
 }
 
 #[test]
+fn a_hit_on_the_tick_of_landing_does_not_escape_the_juggle_limit() {
+    let smash = "slots.1 = 'smash'
+        [moves.smash]
+        length = 30
+        hitboxes = { frames = '12-25', offset = [0, 0.4, 0.8], radius = 0.5, damage = 1, fixed = { upward = 9, stun = 9 }, knocks_down = true }";
+    let report = report(&yard(&[("characters/boxer.toml", smash)]), "duel", 1);
+    assert!(report.loops.is_empty() && report.characters[0].combos[0].hits == 4, "{report}");
+}
+
+#[test]
+fn no_default_mode_has_a_loop() {
+    let pack = Pack::embedded();
+    for mode in pack.modes().iter().filter(|mode| !["duel", "arena"].contains(&mode.name.as_str())) {
+        let report = report(&pack, &mode.name, 1);
+        assert!(report.ok && report.characters.iter().all(|it| it.moves.iter().any(|it| it.hits > 0)), "{report}");
+    }
+}
+
+#[test]
 fn a_planted_side_bias_is_found() {
     let arena = "floor = true\nspawns = [[-3, 0, 0], [3, 0, 0]]
         hazards.fire = { at = [3, 1, 0], radius = 1, damage = 60, period = '200s', length = '3s' }";

@@ -36,6 +36,7 @@ fn frames_agree_with_scenarios_for_every_default_move() {
                 if matches!(first.chains, Chains::Never | Chains::OnPress) && first.on_landing != OnLanding::Next {
                     assert_eq!(row.total, frames(first.ticks).round() as i32, "{row:?}");
                 }
+                assert!(row.total > 0, "{row:?}");
                 assert_eq!(row.startup.is_some(), row.reach_m.is_some(), "{row:?}");
             }
         }

@@ -117,6 +117,13 @@ fn inputs_land_on_their_frames_under_latency_and_late_under_heavy_loss() {
 }
 
 #[test]
+fn scenarios_run_online_among_monsters_which_go_by_their_kind() {
+    let text = "mode = 'world'\narena = 'wilds'\nlatency = 100\nlength = '40s'\nfighters.hero.bot = 9
+        expect = { event = 'knocked_out', by = 'hero', on = 'golem' }";
+    assert_pass(&run_written(&Pack::embedded(), [ScenarioFile { name: "hunt.toml".into(), text: text.into() }].iter()));
+}
+
+#[test]
 fn bots_play_whole_matches_with_the_modes_phases() {
     let fighters = "fighters.a.bot = 9\nfighters.b = {}";
     let expect = "{ event = 'round_ended', by = 'a', count = 2 }, { event = 'match_ended', by = 'a' }";

@@ -57,7 +57,9 @@ impl Character {
             Action::Attack(attack) if counters && attack.age < attack.stage(rules).startup_ticks => Defence::STARTING,
             _ => Defence::empty(),
         };
-        defence.set(Defence::AIRBORNE, !self.is_grounded());
+        // A fall lasts until the victim lies down, or a hit on the tick of landing would escape the juggle limit.
+        let is_falling = matches!(self.action, Action::Stun(stun) if stun.falls);
+        defence.set(Defence::AIRBORNE, !self.is_grounded() || is_falling);
         defence.set(Defence::INVULNERABLE, self.is_invulnerable(rules));
         defence.set(Defence::ARMOURED, self.is_armoured(rules));
         defence.set(Defence::POISED, self.is_poised(rules));
