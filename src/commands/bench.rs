@@ -43,11 +43,20 @@ pub(crate) fn run(mut args: Args, output: &Output) -> anyhow::Result<()> {
     let rules = args.game.rules(&args.game.pack()?)?;
     let fight = FightWorkload { players: args.players.unwrap_or(2), crowd: args.crowd };
     match args.work {
-        Work::Replicate => output.report(&Room(bench::replicate(&rules, area)?)),
-        Work::Zone => output.report(&Room(bench::zone(&rules, area)?)),
+        Work::Replicate => report_room(bench::replicate(&rules, area)?, output),
+        Work::Zone => report_room(bench::zone(&rules, area)?, output),
         Work::Tick => output.report(&Fight { cost: bench::tick(&rules, fight)?, unit: "tick" }),
         Work::Rollback => output.report(&Fight { cost: bench::rollback(&rules, fight)?, unit: "restore and 8 ticks" }),
     }
+}
+
+fn report_room(cost: RoomCost, output: &Output) -> anyhow::Result<()> {
+    output.report(&Room(cost.clone()))?;
+    anyhow::ensure!(
+        cost.within_tolerance,
+        "clients' views were off by more than the mode's tolerance; see `area.budget`"
+    );
+    Ok(())
 }
 
 #[derive(Serialize)]

@@ -28,6 +28,8 @@ pub struct RoomCost {
     pub up_bytes_per_client_s: f64,
     /// The furthest that any client showed a character from where the host had it at that moment.
     pub worst_error_m: f32,
+    /// Whether that is within the mode's tolerance. It is not when the news outgrows a client's budget.
+    pub within_tolerance: bool,
     /// How many there were.
     pub clients: usize,
     /// Players and monsters.
@@ -104,15 +106,13 @@ impl Room {
         let (after, rules) = (self.host.stats(), self.host.rules());
         let (client_s, ticks) = (self.seats.len() as f64 * f64::from(TIMED_S), f64::from(TIMED_S * tick_hz));
         let worst_error_m = self.seats.iter().map(|seat| seat.worst_error_m).fold(0.0, f32::max);
-        // Places far from the origin are themselves a fraction of a millimetre coarse.
-        if rules.mode.area().is_some_and(|area| worst_error_m > area.tolerance_m + 0.001) {
-            return Err(BenchError::OutOfTolerance(format!("a character was {worst_error_m:.3} m off")));
-        }
         Ok(RoomCost {
             ms: median(&ms),
             down_bytes_per_client_s: (after.down_bytes - before.down_bytes) as f64 / client_s,
             up_bytes_per_client_s: (after.up_bytes - before.up_bytes) as f64 / client_s,
             worst_error_m,
+            // Places far from the origin are themselves a fraction of a millimetre coarse.
+            within_tolerance: rules.mode.area().is_some_and(|area| worst_error_m <= area.tolerance_m + 0.001),
             clients: self.seats.len(),
             characters: self.host.world().tracks().len(),
             in_view: self.seats.iter().map(|seat| seat.in_view as f64).sum::<f64>() / ticks / self.seats.len() as f64,

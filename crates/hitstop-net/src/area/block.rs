@@ -1,15 +1,15 @@
 //! The parts of one tick's block, which are in this order:
 //!
 //! 1. A byte of the flags below, then the match's progress and the leaders, if they changed.
-//! 2. News of those that the client knows. Each entry is `1 + 2 × how many it skips + whether this one leaves`, and then,
-//!    unless it leaves, its new key and its events. A 0 ends them.
+//! 2. News of those that the client knows. Each entry is `1 + 4 × how many it skips`, plus the bits for what follows: a
+//!    key, events, or both. With neither, that character leaves the view. A 0 ends them.
 //! 3. Those that come into view, or that missed a key, each with its badge and its whole key.
 //! 4. Notes.
 //! 5. How the client's own character differs from the last time that it was sent.
 
 use hitstop_sim::rules::HitboxId;
 use hitstop_sim::track::{STEPS_PER_M, Thing, quantise};
-use hitstop_sim::{Aim, CharacterId, Event, EventKind, Rules, Source, Tick, Vec3};
+use hitstop_sim::{Aim, CharacterId, Event, EventKind, Impact, Points, Rules, Source, Tick, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub const HAS_PROGRESS: u8 = 1;
@@ -17,6 +17,9 @@ pub const HAS_LEADERS: u8 = 2;
 pub const HAS_ARRIVALS: u8 = 4;
 pub const HAS_NOTES: u8 = 8;
 pub const HAS_OWN: u8 = 16;
+
+pub const WITH_KEY: u32 = 1;
+pub const WITH_EVENTS: u32 = 2;
 
 pub const LEADERS: usize = 10;
 
@@ -57,6 +60,8 @@ pub struct Told {
 enum ToldKind {
     /// Where a shot ends could give away one who is out of view.
     Shot(HitboxId, Aim),
+    /// With the knockback in the steps of a position.
+    Hit(HitboxId, u8, Impact, Points, [i32; 3], u16),
     Other(EventKind),
 }
 
@@ -64,6 +69,9 @@ impl Told {
     pub fn of(event: &Event) -> Self {
         let kind = match event.kind {
             EventKind::Shot { hitbox, end } => ToldKind::Shot(hitbox, Aim::along(end - event.position)),
+            EventKind::Hit { hitbox, hurtbox, impact, damage, knockback, stun_ticks } => {
+                ToldKind::Hit(hitbox, hurtbox, impact, damage, quantise(knockback).to_array(), stun_ticks)
+            }
             other => ToldKind::Other(other),
         };
         Self { source: event.source, victim: event.victim, position: quantise(event.position).to_array(), kind }
@@ -71,9 +79,13 @@ impl Told {
 
     /// A shot ends on the level, or at its range. `None` if it does not fit the rules.
     pub fn event(self, tick: Tick, rules: &Rules) -> Option<Event> {
-        let position = Vec3::from_array(self.position.map(|steps| steps as f32 / STEPS_PER_M));
+        let vector = |steps: [i32; 3]| Vec3::from_array(steps.map(|steps| steps as f32 / STEPS_PER_M));
+        let position = vector(self.position);
         let kind = match self.kind {
             ToldKind::Other(kind) => kind,
+            ToldKind::Hit(hitbox, hurtbox, impact, damage, knockback, stun_ticks) => {
+                EventKind::Hit { hitbox, hurtbox, impact, damage, knockback: vector(knockback), stun_ticks }
+            }
             ToldKind::Shot(hitbox, aim) => {
                 let line = hitbox.is_in(rules).then(|| rules[hitbox].path[0])?;
                 let far = position + aim.direction() * line.a.distance(line.b);

@@ -1,14 +1,14 @@
 //! A tick's news, encoded once for all who may watch.
 
-use super::block::{LEADERS, Note, Told, put};
+use super::block::{LEADERS, Note, Told, WITH_EVENTS, WITH_KEY, put};
 use super::{area, keys};
 use crate::Played;
 use crate::wire::Writer;
 use hitstop_sim::track::{Own, Progress, Thing};
-use hitstop_sim::{CharacterId, Command, Event, EventKind, Grid, Leader, Rules, Vec2, Vec3};
+use hitstop_sim::{CharacterId, Command, EventKind, Grid, Leader, Rules, Vec2, Vec3};
 use std::ops::Range;
 
-/// The most events about one character that are told of one tick.
+/// The most events about one character that are told of one tick. Each takes at most 62 bytes.
 const MAX_EVENTS: usize = 4;
 
 /// A set of characters' indices.
@@ -42,8 +42,23 @@ impl Marks {
 #[derive(Clone, Copy, Default)]
 pub struct Item {
     start: u32,
-    pub length: u16,
+    key_bytes: u8,
+    events_bytes: u8,
     pub teleported: bool,
+}
+
+impl Item {
+    /// The parts that it has, of [`WITH_KEY`] and [`WITH_EVENTS`].
+    pub fn parts(self) -> u32 {
+        u32::from(self.key_bytes > 0) * WITH_KEY + u32::from(self.events_bytes > 0) * WITH_EVENTS
+    }
+
+    /// Where these of its parts are.
+    pub fn range(self, parts: u32) -> Range<usize> {
+        let (start, middle) = (self.start as usize, self.start as usize + usize::from(self.key_bytes));
+        let end = if parts & WITH_EVENTS == 0 { middle } else { middle + usize::from(self.events_bytes) };
+        (if parts & WITH_KEY == 0 { middle } else { start })..end
+    }
 }
 
 pub struct Posted {
@@ -120,11 +135,6 @@ impl Newsroom {
 
     pub fn item(&self, index: usize) -> Item {
         self.items[index]
-    }
-
-    pub fn item_bytes(&self, index: usize) -> &[u8] {
-        let Item { start, length, .. } = self.items[index];
-        &self.bytes[start as usize..][..length.into()]
     }
 
     /// The indices of one character's hitboxes.
@@ -208,14 +218,16 @@ impl Newsroom {
         let previous = tracks.previous_key(index).filter(|_| key.tick == played.world.tick);
         // A knockout is the last of its tick's events, and must not be among those left out.
         let events = &events[events.len().saturating_sub(MAX_EVENTS)..];
-        let writer = &mut Writer::new(&mut self.bytes);
-        writer
-            .option(previous, |writer, previous| keys::write(&previous.carried_to(key.tick, kind, rules), key, writer));
-        writer.small(events.len() as u32, 0);
-        let told = events.iter().map(|&(_, number)| &played.events[number as usize]);
-        told.for_each(|event: &Event| put(&Told::of(event), &mut self.bytes));
+        if let Some(previous) = previous {
+            keys::write(&previous.carried_to(key.tick, kind, rules), key, &mut Writer::new(&mut self.bytes));
+        }
+        let middle = self.bytes.len();
+        self.bytes.extend((!events.is_empty()).then_some(events.len() as u8));
+        events.iter().for_each(|&(_, number)| put(&Told::of(&played.events[number as usize]), &mut self.bytes));
+        let [key_bytes, events_bytes] =
+            [middle - start, self.bytes.len() - middle].map(|it| u8::try_from(it).expect("both are bounded"));
         let teleported = previous.is_some_and(|previous| previous.doing.teleports != key.doing.teleports);
-        self.items[index] = Item { start: start as u32, length: (self.bytes.len() - start) as u16, teleported };
+        self.items[index] = Item { start: start as u32, key_bytes, events_bytes, teleported };
         self.changed.add(index);
     }
 

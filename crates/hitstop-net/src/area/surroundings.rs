@@ -4,7 +4,7 @@ use super::block::*;
 use super::{area, keys};
 use crate::ledger::Ledger;
 use crate::wire::Reader;
-use hitstop_sim::track::{Badge, Key, Moment, Own, Partial, Progress, STEPS_PER_M, Thing};
+use hitstop_sim::track::{Badge, Key, Moment, Own, Partial, Progress, STEPS_PER_M, Thing, Track};
 use hitstop_sim::{CharacterId, Event, EventKind, Leader, Rules, Tick, View};
 use std::collections::VecDeque;
 
@@ -82,33 +82,32 @@ impl Surroundings {
     fn read_news(&mut self, played: Tick, bytes: &mut &[u8], rules: &Rules) -> Option<()> {
         let mut next = 0;
         while let Some(entry) = take::<u32>(bytes)?.checked_sub(1) {
-            let index = next + entry as usize / 2;
-            let (badge, was) = self.world.tracks().get(index).map(|track| (track.badge, track.key))?;
-            next = index + usize::from(entry % 2 == 0);
-            if entry % 2 == 1 {
+            let (index, parts) = (next + entry as usize / 4, entry % 4);
+            self.world.tracks().get(index)?;
+            next = index + usize::from(parts != 0);
+            if parts == 0 {
                 self.world.forget(index);
-                continue;
             }
-            let reader = &mut Reader::new(bytes);
-            if let Some(key) =
-                reader.option(|reader| keys::read(&was.carried_to(played + 1, &rules[badge.kind], rules), reader))?
-            {
-                self.world.extend(index, key, rules)?;
-                let is_new =
-                    |it: &hitstop_sim::track::Strike| was.strike.is_none_or(|was| was.activation != it.activation);
-                self.events.extend(key.strike.filter(is_new).map(|strike| {
-                    let (source, kind) = (
-                        strike.source(badge.id, u8::MAX),
-                        EventKind::StageStarted { of: strike.of, stage: strike.stage },
-                    );
-                    Event { tick: played, source, victim: None, position: key.position.as_vec3() / STEPS_PER_M, kind }
-                }));
+            if parts & WITH_KEY != 0 {
+                self.read_key(index, played, bytes, rules)?;
             }
-            let count = reader.small(0)?;
-            *bytes = reader.rest()?;
-            for _ in 0..count {
+            for _ in 0..if parts & WITH_EVENTS != 0 { take::<u8>(bytes)? } else { 0 } {
                 self.events.push(take::<Told>(bytes)?.event(played, rules)?);
             }
+        }
+        Some(())
+    }
+
+    /// A key with a new stage is also the news that it started.
+    fn read_key(&mut self, index: usize, played: Tick, bytes: &mut &[u8], rules: &Rules) -> Option<()> {
+        let (Track { badge, key: was, .. }, reader) = (self.world.tracks()[index], &mut Reader::new(bytes));
+        let key = keys::read(&was.carried_to(played + 1, &rules[badge.kind], rules), reader)?;
+        *bytes = reader.rest()?;
+        self.world.extend(index, key, rules)?;
+        if let Some(strike) = key.strike.filter(|it| was.strike.is_none_or(|was| was.activation != it.activation)) {
+            let (source, position) = (strike.source(badge.id, u8::MAX), key.position.as_vec3() / STEPS_PER_M);
+            let kind = EventKind::StageStarted { of: strike.of, stage: strike.stage };
+            self.events.push(Event { tick: played, source, victim: None, position, kind });
         }
         Some(())
     }

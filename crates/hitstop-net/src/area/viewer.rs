@@ -19,6 +19,8 @@ const INDEX: u32 = GONE - 1;
 /// The most that an entry's number and a whole key take, as a rule.
 const ENTRY_BYTES: usize = 2;
 const ARRIVAL_BYTES: usize = 40;
+/// More than any distance in view.
+const AFTER_ALL_KEYS: f32 = 1000.0;
 /// With more than this, its own hitboxes are left out of a client's own state.
 const MAX_OWN_BYTES: usize = 560;
 
@@ -40,8 +42,8 @@ pub struct Viewer {
 pub struct Desk {
     pub near: Marks,
     found: Vec<u32>,
-    /// Places in `known`, in order, of those that leave or have news.
-    picks: Vec<u32>,
+    /// Places in `known`, in order, of those that leave or have news, each with the parts of that news to send.
+    picks: Vec<(u32, u32)>,
     /// What could be sent, the most urgent least.
     ranked: Vec<(f32, Candidate)>,
     notes: Vec<u32>,
@@ -53,8 +55,8 @@ pub struct Desk {
 
 #[derive(Clone, Copy)]
 enum Candidate {
-    /// Its place in `known`.
-    Pick(u32),
+    /// Its place in `known`, and one part of its news, or none if it leaves.
+    Pick(u32, u32),
     /// Its index.
     Arrival(u32),
 }
@@ -216,11 +218,11 @@ impl Viewer {
                 if item.teleported && scene.is_far(*entry as usize) {
                     *entry |= LEAVING;
                 }
-                bytes += ENTRY_BYTES + usize::from(item.length);
-                desk.picks.push(at);
+                bytes += ENTRY_BYTES + item.range(item.parts()).len();
+                desk.picks.push((at, if *entry & LEAVING == 0 { item.parts() } else { 0 }));
             } else if *entry & LEAVING != 0 {
                 bytes += ENTRY_BYTES;
-                desk.picks.push(at);
+                desk.picks.push((at, 0));
             }
         }
         if bytes + ARRIVAL_BYTES * self.owed.len() <= room {
@@ -233,7 +235,8 @@ impl Viewer {
         }
     }
 
-    /// The client's own character and its victims go first, then the nearest and most overdue.
+    /// The client's own character and its victims go first. Then come keys, the nearest and most overdue first, and last
+    /// the events of others, which are lost if they do not fit.
     fn pick_urgent(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
         let (now, patience) = (scene.played.world.tick, f32::from(scene.rules.mode.tick_hz) / 8.0);
         let rank = |index: u32, waited: i32| match index as usize {
@@ -242,28 +245,29 @@ impl Viewer {
             index => (scene.distance_m(index) + 1.0) / (1.0 + waited as f32 / patience),
         };
         let mut ranked = std::mem::take(&mut desk.ranked);
-        let pick = |&at: &u32| match self.known[at as usize] {
-            entry if entry & LEAVING != 0 => (0.0, Candidate::Pick(at)),
-            index => (rank(index, 0), Candidate::Pick(at)),
-        };
-        ranked.extend(desk.picks.iter().map(pick));
+        for (at, parts) in desk.picks.drain(..) {
+            let rank = if parts == 0 { 0.0 } else { rank(self.known[at as usize], 0) };
+            ranked.extend((parts != WITH_EVENTS).then_some((rank, Candidate::Pick(at, parts & WITH_KEY))));
+            let later = if rank < 0.0 { rank } else { rank + AFTER_ALL_KEYS };
+            ranked.extend((parts & WITH_EVENTS != 0).then_some((later, Candidate::Pick(at, WITH_EVENTS))));
+        }
         ranked
             .extend(self.owed.iter().map(|&(index, since)| (rank(index, now.since(since)), Candidate::Arrival(index))));
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        desk.picks.clear();
         let mut bytes = 0;
         for (rank, candidate) in ranked.drain(..) {
             let fits = |more: usize| bytes + desk.arrivals.len() + more <= room || rank == -2.0;
             match candidate {
                 Candidate::Arrival(index) if fits(ARRIVAL_BYTES) => write_arrival(index, scene, desk),
                 Candidate::Arrival(_) => {}
-                Candidate::Pick(at) => {
+                Candidate::Pick(at, part) => {
                     let entry = &mut self.known[at as usize];
-                    let length = if *entry & LEAVING != 0 { 0 } else { scene.news.item(*entry as usize).length };
-                    if fits(ENTRY_BYTES + usize::from(length)) {
-                        bytes += ENTRY_BYTES + usize::from(length);
-                        desk.picks.push(at);
-                    } else if *entry & LEAVING == 0 {
+                    let length = ENTRY_BYTES
+                        + if part == 0 { 0 } else { scene.news.item((*entry & INDEX) as usize).range(part).len() };
+                    if fits(length) {
+                        bytes += length;
+                        desk.picks.push((at, part));
+                    } else if part == WITH_KEY {
                         self.owed.push((*entry, now));
                         *entry |= OWED;
                     }
@@ -271,20 +275,20 @@ impl Viewer {
             }
         }
         desk.picks.sort_unstable();
+        desk.picks.dedup_by(|later, earlier| (later.0 == earlier.0).then(|| earlier.1 |= later.1).is_some());
         desk.ranked = ranked;
     }
 
     fn write_characters(&mut self, scene: &Scene, desk: &Desk, block: &mut Vec<u8>) {
         const SENT_AWAY: u32 = u32::MAX;
         let (mut next, mut any_left) = (0, false);
-        for &at in &desk.picks {
+        for &(at, parts) in &desk.picks {
             let entry = &mut self.known[at as usize];
-            let leaves = *entry & LEAVING != 0;
-            put_number(1 + 2 * (at - next) + u32::from(leaves), block);
-            if leaves {
+            put_number(1 + 4 * (at - next) + parts, block);
+            if parts == 0 {
                 (*entry, any_left) = (SENT_AWAY, true);
             } else {
-                block.extend_from_slice(scene.news.item_bytes(*entry as usize));
+                block.extend_from_slice(&scene.news.bytes[scene.news.item((*entry & INDEX) as usize).range(parts)]);
             }
             next = at + 1;
         }

@@ -50,7 +50,7 @@ impl Mind {
             self.hands.hold(Buttons::CROUCH);
         }
         let fires = self.footwork.sighted_ticks > self.skill.reaction_ticks && scene.can_afford(gun.starts);
-        if fires && scene.me.cooldown_ticks(scene.rules, gun.starts) == 0 {
+        if fires && scene.me.cooldown_ticks(scene.rules, gun.starts) == 0 && self.chance(0.6) {
             // Its shots spread over the body and its edges, at any range.
             let spread = Vec3::new(1.0, 2.0, 1.0) * (0.25 + 6.0 * self.skill.aim_error);
             let off = Vec3::from_array([(); 3].map(|()| 2.0 * self.random.unit() - 1.0)) * spread;
