@@ -28,6 +28,10 @@ pub struct Config {
     pub bot_level: u8,
     /// Who may join.
     pub access: Access,
+    /// The port for plain UDP, which is served on 127.0.0.1 alone and admits anybody there. 0 takes any that is free.
+    pub plain_udp: Option<u16>,
+    /// Whether the event API sends its two debug messages.
+    pub debug_events: bool,
     /// How HTTP is encrypted.
     pub tls: Tls,
     /// How much the server takes on.
@@ -55,6 +59,8 @@ pub struct Access {
     pub open: bool,
     /// The bearer token for `/metrics` and `/rooms`. Without one, only a plain loopback server shows them.
     pub admin_token: Option<Secret>,
+    /// The origins whose pages can open `/ws`, such as `https://game.example`.
+    pub origins: Vec<String>,
 }
 
 /// How HTTP is encrypted. UDP always is.
@@ -128,6 +134,8 @@ impl Default for Config {
             bots: 0,
             bot_level: 5,
             access: Access::default(),
+            plain_udp: None,
+            debug_events: false,
             tls: Tls::Auto,
             limits: Limits::default(),
             workers: None,
@@ -164,7 +172,12 @@ impl Config {
         let Self { access, limits, .. } = self;
         let is_strong = |secret: &Secret| secret.fits_invite() && secret.expose().len() >= MIN_SECRET_CHARS;
         let second = Duration::from_secs(1);
+        let is_origin = |origin: &String| {
+            let parts = origin.trim_end_matches('/').split_once("://");
+            parts.is_some_and(|(_, host)| !host.is_empty() && !host.contains(['/', '*', ' ']))
+        };
         let rules = [
+            (access.origins.iter().all(is_origin), "an origin is a scheme and a host, such as https://game.example"),
             ((1..=9).contains(&self.bot_level), "the bots' level must be from 1 to 9"),
             (self.workers.is_none_or(|count| (1..=1024).contains(&count)), "a server needs from 1 to 1024 workers"),
             (limits.load > 0.0 && limits.load <= 1.0, "the load limit must be above 0 and at most 1"),

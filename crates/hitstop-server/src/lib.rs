@@ -1,7 +1,7 @@
 //! Hitstop's dedicated server, as a library.
 //!
 //! A [`Server`] runs on threads of its own until it is dropped. One port number serves HTTP, where `POST /join` gives
-//! connect tokens, and encrypted UDP, where matches are played.
+//! connect tokens, and encrypted UDP, where matches are played. The event API is a WebSocket at `/ws`.
 //!
 //! ```
 //! use hitstop_server::{Config, Server};
@@ -15,10 +15,15 @@
 
 mod admission;
 mod agones;
+pub mod api;
 mod config;
 mod error;
+// For the fuzz targets.
+#[doc(hidden)]
+pub mod gateway;
 mod http;
 mod metrics;
+mod rate;
 mod replays;
 mod results;
 mod room;

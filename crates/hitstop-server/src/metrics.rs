@@ -82,6 +82,7 @@ metrics! {
     inputs: Counter = Counter::default(), "Ticks times the native players who were connected";
     late_inputs: Counter = Counter::default(), "Inputs that came after their tick";
     expired_presses: Counter = Counter::default(), "Presses that came too late to play";
+    attack_gaps: Counter = Counter::default(), "Attacks of the event API that skipped a sequence number";
     desyncs: Counter = Counter::default(), "Desyncs that clients reported";
     loss_ratio: Histogram = Histogram::new([0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]), "Each client's packet loss, sampled four times a second";
     sent_bytes: Counter = Counter::default(), "UDP payload sent";

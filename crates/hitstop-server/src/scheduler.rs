@@ -69,10 +69,14 @@ impl Scheduler {
         running.collect()
     }
 
-    /// Gives rooms that are closing some time to finish, then lets the workers go. One that is stuck is left behind.
-    pub(crate) fn stop(&self, patience: Duration) {
+    /// Gives rooms that are closing some time to finish.
+    pub(crate) fn wait_until_idle(&self, patience: Duration) {
+        self.idle.wait_while_for(&mut self.state.lock(), |state| state.rooms > 0, patience);
+    }
+
+    /// Lets the workers go. One that is stuck is left behind.
+    pub(crate) fn stop(&self) {
         let mut state = self.state.lock();
-        self.idle.wait_while_for(&mut state, |state| state.rooms > 0, patience);
         state.stopped = true;
         state.waiting.clear();
         self.work.notify_all();

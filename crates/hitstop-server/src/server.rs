@@ -25,6 +25,7 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 pub struct Server {
     pub(crate) shared: Arc<Shared>,
     address: SocketAddr,
+    plain_address: Option<SocketAddr>,
     invite: Invite,
     stop_http: Option<oneshot::Sender<()>>,
     threads: Vec<JoinHandle<()>>,
@@ -43,6 +44,8 @@ impl Server {
         let (listener, socket) =
             bind(config.listen).map_err(|cause| Error::Listen { address: config.listen, cause })?;
         let address = listener.local_addr()?;
+        let plain = config.plain_udp.map(bind_plain).transpose()?;
+        let plain_address = plain.as_ref().map(UdpSocket::local_addr).transpose()?;
         let mut invite = Invite { secret: config.access.secret.clone(), ..public_invite(&config, address) };
         let (tls, cert) =
             config.is_exposed().then(|| http::tls::acceptor(&config.tls, &invite.host)).transpose()?.unzip();
@@ -62,8 +65,9 @@ impl Server {
             machine_cores: thread::available_parallelism().map_or(1, usize::from),
         });
         let (stop_http, stopped) = oneshot::channel();
-        let serve_http = http::prepare(shared.clone(), listener, tls, stopped)?;
-        let mut server = Self { shared, address, invite, stop_http: Some(stop_http), threads: Vec::new() };
+        let serve_http = http::prepare(shared.clone(), listener, plain, tls, stopped)?;
+        let mut server =
+            Self { shared, address, plain_address, invite, stop_http: Some(stop_http), threads: Vec::new() };
         server.start_rooms()?;
         server.spawn("hitstop-udp", move |shared| udp::receive(shared, poll))?;
         server.spawn("hitstop-http", |_| serve_http())?;
@@ -89,6 +93,11 @@ impl Server {
     /// Where it listens, with the port that it got.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Where it serves plain UDP, if it does.
+    pub fn plain_address(&self) -> Option<SocketAddr> {
+        self.plain_address
     }
 
     /// The rules of a room whose first player names neither mode nor arena.
@@ -131,14 +140,16 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop_http = None;
         self.shared.draining.store(true, Relaxed);
         self.shared.stopping.store(true, Relaxed);
+        // Rooms close first, so that their guests hear why.
+        self.shared.scheduler.wait_until_idle(CLOSING_TIME);
+        self.stop_http = None;
         for thread in self.threads.drain(..) {
             thread.thread().unpark();
             let _ = thread.join();
         }
-        self.shared.scheduler.stop(CLOSING_TIME);
+        self.shared.scheduler.stop();
         self.shared.results.close(CLOSING_TIME);
         self.shared.replays.iter().for_each(|replays| replays.close(CLOSING_TIME));
         tracing::info!("stopped");
@@ -156,6 +167,11 @@ fn bind(address: SocketAddr) -> io::Result<(TcpListener, UdpSocket)> {
     };
     let retries = if address.port() == 0 { 16 } else { 0 };
     (0..retries).fold(once(), |bound, _| bound.or_else(|_| once()))
+}
+
+fn bind_plain(port: u16) -> Result<UdpSocket, Error> {
+    let address = (Ipv4Addr::LOCALHOST, port).into();
+    UdpSocket::bind(address).map_err(|cause| Error::Listen { address, cause })
 }
 
 fn bind_one(address: SocketAddr, kind: Type) -> io::Result<Socket> {

@@ -56,6 +56,12 @@ struct NetworkArgs {
     /// Act as off loopback even on it, with TLS and a secret
     #[arg(long, env = "HITSTOP_SELF_SIGNED", value_parser = BoolishValueParser::new())]
     self_signed: bool,
+    /// Also serve plain UDP on this port (9876 by custom): on loopback only, to anybody there
+    #[arg(long, env = "HITSTOP_PLAIN_UDP", value_name = "PORT")]
+    plain_udp: Option<u16>,
+    /// Send the event API's debug messages, which show hitboxes and monsters' cooldowns
+    #[arg(long, env = "HITSTOP_DEBUG_EVENTS", value_parser = BoolishValueParser::new())]
+    debug_events: bool,
 }
 
 #[derive(clap::Args)]
@@ -72,6 +78,9 @@ struct AccessArgs {
     /// The bearer token for /metrics and /rooms
     #[arg(long, env = "HITSTOP_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     admin_token: Option<Secret>,
+    /// Let web pages from this origin, such as https://game.example, open /ws; it can be repeated
+    #[arg(long, env = "HITSTOP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -155,7 +164,10 @@ impl Args {
                 join_key: access.key.key()?,
                 open: access.open,
                 admin_token: access.admin_token.clone(),
+                origins: access.allow_origin.iter().map(|origin| origin.trim().into()).collect(),
             },
+            plain_udp: network.plain_udp,
+            debug_events: network.debug_events,
             tls: match network.tls_cert.clone().zip(network.tls_key.clone()) {
                 Some((cert, key)) => Tls::Files { cert, key },
                 None if network.self_signed => Tls::SelfSigned,

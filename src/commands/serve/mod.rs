@@ -26,6 +26,8 @@ const MAX_WAITING_LOG_LINES: usize = 16_384;
 struct Serving {
     invite: String,
     listen: SocketAddr,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plain_udp: Option<SocketAddr>,
     #[serde(skip)]
     lacks_secret: bool,
 }
@@ -46,7 +48,12 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     agones.iter().try_for_each(|agones| agones.ready(&server))?;
     let mut invite = server.invite().clone();
     let lacks_secret = invite.secret.take_if(|_| hides_secret).is_some();
-    output.report(&Serving { invite: invite.to_string(), listen: server.address(), lacks_secret })?;
+    output.report(&Serving {
+        invite: invite.to_string(),
+        listen: server.address(),
+        plain_udp: server.plain_address(),
+        lacks_secret,
+    })?;
 
     let outcome = supervise(&server, &signals, &mut agones, operations);
     drop(server);
@@ -116,6 +123,9 @@ fn write_invite(path: &Path, invite: &Invite) -> anyhow::Result<()> {
 impl fmt::Display for Serving {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "Listening on {}, over UDP and TCP.", self.listen)?;
+        if let Some(address) = self.plain_udp {
+            writeln!(f, "Plain UDP on {address}, open to anybody on this machine.")?;
+        }
         writeln!(f, "Invite: {}", self.invite)?;
         if self.lacks_secret {
             writeln!(f, "Its secret is not shown: players need it with /secret=SECRET at the end.")?;

@@ -10,6 +10,7 @@ pub(crate) use catalog::Catalog;
 pub(crate) use directory::{Census, Claim, Listing, Seat, SeatId};
 pub use jwt::{Claims, JoinKey};
 
+use crate::gateway::{Pipe, RoomEnd};
 use crate::room::{Order, Room, RoomHandle, RoomInfo};
 use crate::shared::Shared;
 use crate::udp::Udp;
@@ -53,14 +54,45 @@ pub(crate) fn join(shared: &Shared, request: JoinRequest, from: IpAddr) -> Resul
     Ok(admitted)
 }
 
+/// Gives a seat to a client of the event API, or with an entity number, to one of plain UDP.
+pub(crate) async fn join_guest(
+    shared: &Arc<Shared>,
+    request: JoinRequest,
+    from: IpAddr,
+    pipe: &Arc<Pipe>,
+    entity: Option<u64>,
+) -> Result<Arc<RoomHandle>, Refusal> {
+    let (server, pipe) = (shared.clone(), pipe.clone());
+    let join = move || {
+        // Plain UDP has no authentication: the operator has opened it to this machine.
+        let claim =
+            if entity.is_some() { find_seat(&server, request, None, from) } else { admit(&server, request, from) }?;
+        let room = claim.seat.room.clone();
+        room.order(Order::Guest { claim, end: RoomEnd(pipe), entity });
+        Ok(room)
+    };
+    let joined = tokio::task::spawn_blocking(join).await.unwrap_or(Err(Reason::Other.because("the server failed")));
+    joined.inspect_err(|refusal| shared.metrics.count_refusal(refusal.reason))
+}
+
 /// Finds or makes a seat, for any way in. The caller must pass the claim on to its room, which alone frees seats.
-pub(crate) fn admit(shared: &Shared, request: JoinRequest, from: IpAddr) -> Result<Claim, Refusal> {
+fn admit(shared: &Shared, request: JoinRequest, from: IpAddr) -> Result<Claim, Refusal> {
     let admission = &shared.admission;
     let token = admission.authorize(shared, &request)?;
     admission.check_pack(&request)?;
     if let Some(secret) = &request.resume {
         return admission.directory.lock().resume(secret).ok_or_else(seat_gone);
     }
+    find_seat(shared, request, token, from)
+}
+
+fn find_seat(
+    shared: &Shared,
+    request: JoinRequest,
+    token: Option<jwt::Verified>,
+    from: IpAddr,
+) -> Result<Claim, Refusal> {
+    let admission = &shared.admission;
     let wish = Wish::new(request, token.as_ref().map(|token| &token.claims), from)?;
     let rules = admission.catalog.rules(wish.mode.as_deref(), wish.arena.as_deref())?;
     admission.gate.spend(token, shared.now(), || admission.seat(shared, &wish, rules))

@@ -1,6 +1,8 @@
-//! HTTP, on one thread of its own, so that no request can take time from a match.
+//! HTTP and the gateways' sockets, on one thread of their own, so that no request can take time from a match.
 
+mod plain;
 mod routes;
+mod socket;
 mod throttle;
 pub(crate) mod tls;
 
@@ -15,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use throttle::{Permit, Throttle};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpStream, UdpSocket};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
@@ -23,6 +25,8 @@ use tokio_rustls::TlsAcceptor;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// Long enough to download the largest pack at 2 Mbit/s. A connection that is upgraded is no longer counted.
 const MAX_CONNECTION_LIFE: Duration = Duration::from_secs(20 * 60);
+/// How long WebSockets get to say that the server has stopped.
+const LAST_WORDS: Duration = Duration::from_millis(20);
 
 /// Who is asking. A handler that outlives its request keeps this, so that the connection stays counted.
 #[derive(Clone)]
@@ -36,15 +40,23 @@ pub(crate) struct Visitor {
 pub(crate) fn prepare(
     shared: Arc<Shared>,
     listener: std::net::TcpListener,
+    plain: Option<std::net::UdpSocket>,
     tls: Option<TlsAcceptor>,
     stop: oneshot::Receiver<()>,
 ) -> io::Result<impl FnOnce() + Send> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(4).build()?;
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
+    if let Some(socket) = plain {
+        socket.set_nonblocking(true)?;
+        runtime.spawn(plain::serve(shared.clone(), runtime.block_on(async { UdpSocket::from_std(socket) })?));
+    }
     Ok(move || {
         runtime.spawn(accept(shared, listener, tls));
-        let _ = runtime.block_on(stop);
+        runtime.block_on(async {
+            let _ = stop.await;
+            tokio::time::sleep(LAST_WORDS).await;
+        });
     })
 }
 

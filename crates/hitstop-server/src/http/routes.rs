@@ -1,6 +1,6 @@
 //! The HTTP API.
 
-use super::Visitor;
+use super::{Visitor, socket};
 use crate::admission;
 use crate::shared::Shared;
 use axum::body::{Body, to_bytes};
@@ -23,6 +23,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/join", post(join))
         .route("/pack", post(pack))
+        .route("/ws", get(socket::upgrade))
         .route("/metrics", get(metrics))
         .route("/rooms", get(rooms))
         .route_layer(from_fn_with_state(shared.clone(), screen))
@@ -61,8 +62,9 @@ async fn screen(
 ) -> Response {
     let response = if !visitor.permit.ask() {
         Refused(Reason::TooMany.because("too many requests from this address; wait ten seconds")).into_response()
-    } else if is_from_web_page(&shared, request.headers()) {
-        Refused(Reason::Unauthorized.because("web pages may not call this server")).into_response()
+    } else if is_from_web_page(&shared, &request) {
+        Refused(Reason::Unauthorized.because("a web page can only open /ws, and needs --allow-origin for that"))
+            .into_response()
     } else {
         next.run(request).await
     };
@@ -74,10 +76,16 @@ async fn screen(
 }
 
 /// A page in the operator's own browser can reach loopback, directly or by pointing its own name there.
-fn is_from_web_page(shared: &Shared, headers: &HeaderMap) -> bool {
+fn is_from_web_page(shared: &Shared, request: &Request) -> bool {
+    let headers = request.headers();
     let is_loopback = |host: &str| host.parse::<Invite>().is_ok_and(|host| host.is_loopback());
     let is_rebound = || headers.get(HOST).is_some_and(|host| !host.to_str().is_ok_and(is_loopback));
-    headers.contains_key(ORIGIN) || (!shared.config.is_exposed() && is_rebound())
+    let is_allowed = |origin: &[u8]| {
+        let mut allowed = shared.config.access.origins.iter().map(|allowed| allowed.trim_end_matches('/'));
+        request.uri().path() == "/ws" && allowed.any(|allowed| allowed.as_bytes().eq_ignore_ascii_case(origin))
+    };
+    headers.get_all(ORIGIN).iter().any(|origin| !is_allowed(origin.as_bytes()))
+        || (!shared.config.is_exposed() && is_rebound())
 }
 
 async fn health(State(shared): Server) -> (StatusCode, &'static str) {

@@ -4,6 +4,7 @@ use super::course::Course;
 use super::seats::Occupant;
 use super::{Mail, Observer, Order, RoomHandle, Roster};
 use crate::admission::SeatId;
+use crate::gateway::Gateway;
 use crate::shared::Shared;
 use crate::udp::{Connections, Line};
 use hitstop_join::Farewell;
@@ -32,6 +33,7 @@ pub(super) struct Game {
     /// Those who are connected and wait for the host, which takes only so many on one tick.
     pub arriving: VecDeque<SeatId>,
     pub lines: BTreeMap<PeerId, Line>,
+    pub gateway: Gateway,
     pub roster: Roster,
     pub bots: Vec<CharacterId>,
     pub course: Course,
@@ -53,6 +55,7 @@ impl Game {
             seats: BTreeMap::new(),
             arriving: VecDeque::new(),
             lines: BTreeMap::new(),
+            gateway: Gateway::new(rules.clone(), room.info.name.clone(), shared.config.debug_events),
             roster: Roster::new(),
             bots: Vec::new(),
             course: Course::new(rules),
@@ -97,11 +100,15 @@ impl Game {
     fn obey(&mut self, turn: &mut Turn, order: Order) {
         match order {
             Order::Native { claim, client_id, nonce } => self.expect_native(turn, claim, client_id, nonce),
+            Order::Guest { claim, end, entity } => self.welcome_guest(turn, claim, end, entity),
         }
     }
 
     fn run_ticks(&mut self, turn: &mut Turn) {
-        while let Some(played) = self.host.poll_tick(turn.now) {
+        while self.host.next_tick_at() <= turn.now {
+            turn.shared.metrics.attack_gaps.inc_by(self.gateway.obey(&mut self.host));
+            let Some(played) = self.host.poll_tick(turn.now) else { return };
+            self.gateway.report(played);
             self.uncounted_ticks += 1;
             self.observers.iter_mut().for_each(|observer| observer.tick(played, &self.roster));
             if let Some(ending) = self.course.follow(&self.room.info.rules, played.events, self.roster.len(), turn.now)
@@ -123,6 +130,7 @@ impl Game {
 
     fn do_chores(&mut self, turn: &mut Turn) {
         self.drop_silent(turn);
+        self.see_guests_off(turn);
         self.free_lapsed_seats(turn);
         self.fill_with_bots(turn.shared);
         let (metrics, stats) = (&turn.shared.metrics, self.host.stats());

@@ -2,6 +2,7 @@
 
 mod course;
 mod game;
+mod guests;
 mod native;
 mod roster;
 mod seats;
@@ -9,6 +10,7 @@ mod seats;
 pub use roster::{Member, Observer, ObserverFactory, RoomInfo, Roster};
 
 use crate::admission::Claim;
+use crate::gateway::RoomEnd;
 use crate::shared::Shared;
 use crate::udp::{Connections, Inbox, Nonce};
 use game::{Game, Turn};
@@ -42,6 +44,8 @@ pub(crate) struct Mail {
 pub(crate) enum Order {
     /// A client holds this connect token.
     Native { claim: Claim, client_id: u64, nonce: Nonce },
+    /// A client of the event API is connected, or with an entity number, one of plain UDP.
+    Guest { claim: Claim, end: RoomEnd, entity: Option<u64> },
 }
 
 impl RoomHandle {
@@ -108,6 +112,7 @@ impl Room {
 
     fn close(mut self: Box<Self>, shared: &Shared, farewell: Farewell) {
         self.connections.close_all(&shared.udp, farewell);
+        self.game.iter().for_each(|game| game.dismiss_guests(farewell));
         shared.close_room(&self.handle);
         // An order holds the handle, which would so keep itself alive.
         self.handle.mail.lock().orders.clear();

@@ -3,12 +3,14 @@
 use super::Member;
 use super::game::{Game, Turn};
 use crate::admission::{Claim, SeatId};
+use crate::gateway::{Pipe, RoomEnd};
 use crate::shared::Shared;
 use crate::udp::Line;
 use hitstop_join::Farewell;
 use hitstop_net::{HostError, PeerId};
 use hitstop_sim::CharacterId;
 use hitstop_sim::rules::KindId;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// The holder of a seat.
@@ -31,6 +33,12 @@ pub(super) enum Way {
     Native {
         line: Line,
         peer: Option<PeerId>,
+    },
+    /// The gateway takes the room's end of the pipe once there is a character.
+    Guest {
+        pipe: Arc<Pipe>,
+        waiting: Option<RoomEnd>,
+        entity: Option<u64>,
     },
 }
 
@@ -66,6 +74,10 @@ impl Game {
         let until = turn.now.saturating_add(turn.shared.config.limits.reconnect);
         match std::mem::replace(&mut occupant.way, Way::Away { until }) {
             Way::Away { .. } => {}
+            Way::Guest { pipe, .. } => {
+                farewell.into_iter().for_each(|farewell| pipe.close(farewell));
+                occupant.character.into_iter().for_each(|character| self.gateway.remove(character));
+            }
             Way::Native { line, peer } => {
                 farewell.into_iter().for_each(|farewell| turn.connections.close(&turn.shared.udp, line, farewell));
                 if let Some(peer) = peer {
@@ -124,6 +136,9 @@ impl Game {
         occupant.character = character;
         match &mut occupant.way {
             Way::Away { .. } => {}
+            Way::Guest { waiting, entity, .. } => {
+                character.zip(waiting.take()).into_iter().for_each(|(id, end)| self.gateway.add(id, end, *entity));
+            }
             Way::Native { line, peer } => drop(self.lines.insert(*peer.insert(self.host.connect(character)?), *line)),
         }
         Ok(())

@@ -7,6 +7,7 @@ mod inbox;
 pub(crate) use connections::{Connections, Happening, Line};
 pub(crate) use inbox::{Arrival, Inbox};
 
+use crate::rate::Rate;
 use crate::room::RoomHandle;
 use crate::shared::Shared;
 use hitstop_join::is_well_framed;
@@ -29,8 +30,6 @@ const GATHER: Duration = Duration::from_millis(1);
 const STOP_CHECK: Duration = Duration::from_millis(100);
 /// How many datagrams are sorted between two looks at the clock and the lock.
 const BATCH: usize = 64;
-/// A client sends one packet a tick, and modes run at up to 128 Hz.
-const PACKETS_PER_S: u32 = 400;
 
 /// A connect token's nonce. It is in the clear in a connection request, which so finds its room without decryption.
 pub(crate) type Nonce = [u8; 24];
@@ -53,8 +52,7 @@ enum RouteKey {
 struct Route {
     room: Arc<RoomHandle>,
     line: Line,
-    second: u64,
-    packets: u32,
+    rate: Rate,
 }
 
 impl Udp {
@@ -86,7 +84,7 @@ impl Udp {
     /// Adds a route, unless another connection has it: a forged source address must not cut a player off.
     fn route(&self, key: RouteKey, room: &Arc<RoomHandle>, line: Line) -> bool {
         let mut routes = self.routes.lock();
-        let route = routes.entry(key).or_insert_with(|| Route { room: room.clone(), line, second: 0, packets: 0 });
+        let route = routes.entry(key).or_insert_with(|| Route { room: room.clone(), line, rate: Rate::default() });
         route.room.id == room.id && route.line == line
     }
 
@@ -134,9 +132,5 @@ fn sort(routes: &mut HashMap<RouteKey, Route>, now: Duration, from: SocketAddr, 
         _ => RouteKey::Address(from),
     };
     let route = routes.get_mut(&key)?;
-    if route.second != now.as_secs() {
-        (route.second, route.packets) = (now.as_secs(), 0);
-    }
-    route.packets += 1;
-    (route.packets <= PACKETS_PER_S && route.room.mail.lock().inbox.push(now, from, route.line, datagram)).then_some(())
+    (route.rate.allows(now) && route.room.mail.lock().inbox.push(now, from, route.line, datagram)).then_some(())
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 const SECOND: Duration = Duration::from_secs(1);
 
 /// Runs `trial` beside a fight, which must be confirmed to its clients tick for tick all the while.
-fn beside_a_match(change: impl FnOnce(&mut Config), trial: impl FnOnce(&Server) + Send) {
+pub fn beside_a_match(change: impl FnOnce(&mut Config), trial: impl FnOnce(&Server) + Send) {
     let server = server(change);
     let mut crowd = Crowd::default();
     crowd.join(server.invite(), [as_bot(in_room("match")), as_bot(in_room("match"))]).unwrap();
@@ -31,6 +31,8 @@ fn beside_a_match(change: impl FnOnce(&mut Config), trial: impl FnOnce(&Server) 
     assert_eq!((tally.desyncs, tally.disconnects, stats.room_failures), (0, 0, 0));
     assert!(server.is_healthy());
     println!("{} of {} ticks were sent late", stats.late_ticks, stats.ticks);
+    // Only a machine that does nothing else can be held to a pace.
+    assert!(std::env::var_os("HITSTOP_CHECK_PACE").is_none() || stats.late_ticks * 100 <= stats.ticks);
 }
 
 fn connect_token(server: &Server) -> ConnectToken {

@@ -2,6 +2,9 @@
 
 mod admission;
 mod agones;
+mod bad_guests;
+mod gateways;
+mod guests;
 mod hardening;
 mod matches;
 mod operations;

@@ -26,6 +26,18 @@ fn bots_finish_a_match_over_a_bad_link_and_through_the_tick_wrap() {
 }
 
 #[test]
+fn a_zone_is_played_through_the_wrap_of_ticks_and_sequences() {
+    let first_tick = Tick(u32::MAX - 60);
+    let server = Server::start(Config { pack: None, mode: Some("world".into()), first_tick, ..config() }).unwrap();
+    let mut session = enter(server.invite(), as_bot(Join::default()));
+    // A client's sequence numbers wrap after 200 packets, and it sends one a tick.
+    play_ticks([&mut session], 240);
+    assert!(session.confirmed_tick().unwrap().0 < 1 << 20 && session.disconnects() == 0);
+    assert!(session.view().character(session.character().unwrap()).unwrap().position.length() > 4.0);
+    assert_eq!((server.stats().desyncs, server.stats().room_failures), (0, 0));
+}
+
+#[test]
 #[ignore = "takes a minute or more of real time"]
 fn bots_finish_a_default_duel_at_150_ms_and_5_percent_loss() {
     let server = Server::start(Config { pack: None, mode: Some("duel".into()), ..config() }).unwrap();

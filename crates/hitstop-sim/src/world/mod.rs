@@ -64,6 +64,11 @@ impl Progress {
         Self { phase_ticks: self.phase_ticks.saturating_add_signed(ticks), ..self }
     }
 
+    /// The phase.
+    pub fn phase(&self) -> PhaseId {
+        self.phase
+    }
+
     /// Whether `rules` have its phase.
     pub fn fits(&self, rules: &Rules) -> bool {
         self.phase.is_in(rules)
@@ -112,6 +117,16 @@ impl World {
             tracks: Tracks::default(),
             focus: None,
         }
+    }
+
+    /// How many characters there are, monsters included.
+    pub fn population(&self) -> usize {
+        self.characters.len()
+    }
+
+    /// The id of the character at an index below [`population`](Self::population).
+    pub fn id_at(&self, index: usize) -> CharacterId {
+        self.characters[index].id
     }
 
     /// Adds a character whose id is above all others.

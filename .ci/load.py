@@ -1,0 +1,113 @@
+"""Loads a real server over loopback with bots that each run a full Session, and judges it by its metrics.
+
+Without --monsters the clients play duels. With it they share one zone.
+"""
+
+import argparse
+import json
+import math
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from pathlib import Path
+
+# The density of the replication benchmark.
+SQUARE_METRES_EACH = 18
+
+
+def write_zone(pack: Path, clients: int, monsters: int) -> None:
+    shutil.copytree(Path(__file__).parent.parent / "crates/hitstop-pack/default", pack)
+    side = math.sqrt((clients + monsters) * SQUARE_METRES_EACH)
+    steps = [side * ((step + 0.5) / 32 - 0.5) for step in range(32)]
+    herd = f"at = [0, 0, 0], count = {monsters // 2}, patrol = [[3, 0, 0]]"
+    (pack / "arenas/load.toml").write_text(f"""
+        modes = "world"
+        floor.size = [{side + 40}, {side + 40}]
+        spawns = {[[x, 0, z] for x in steps for z in steps]}
+        monsters = [
+            {{ character = "golem", spread = [{side}, {side}], {herd} }},
+            {{ character = "spitter", spread = [{side - 5}, {side - 5}], {herd} }},
+        ]""")
+
+
+def sample(address: str, pid: int) -> dict[str, float]:
+    """The server's metrics, its memory and its CPU time."""
+    connection = HTTPConnection(address)
+    connection.request("GET", "/metrics")
+    lines = (line.rsplit(" ", 1) for line in connection.getresponse().read().decode().splitlines() if line[0] != "#")
+    stat = Path(f"/proc/{pid}/stat").read_text().split()
+    return {name.removeprefix("hitstop_"): float(value) for name, value in lines} | {
+        "megabytes": int(stat[23]) * resource.getpagesize() / 1e6,
+        "cpu_s": (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK"),
+    }
+
+
+def judge(samples: list[dict[str, float]], tally: dict[str, float], clients: int) -> bool:
+    first, early, last = samples[0], samples[len(samples) // 3], samples[-1]
+    spent = {name: last[name] - first[name] for name in first}
+    late_ticks = spent["late_ticks_total"] / spent["ticks_total"]
+    late_inputs = spent["late_inputs_total"] / spent["inputs_total"]
+    disconnects = tally["disconnects"] + last["disconnects_total"]
+    desyncs = tally["desyncs"] + last["desyncs_total"]
+    checks = {
+        f"{tally['clients_that_hit']} of {clients} clients hit": tally["clients_that_hit"] == clients,
+        f"{disconnects:.0f} disconnects": disconnects == 0,
+        f"{desyncs:.0f} desyncs": desyncs == 0,
+        f"{late_ticks:.2%} of ticks late": late_ticks <= 0.01,
+        f"{late_inputs:.2%} of inputs late": late_inputs < 0.01,
+        f"{early['megabytes']:.0f} MB after a third, {last['megabytes']:.0f} MB at the end": (
+            last["megabytes"] <= early["megabytes"] * 1.1
+        ),
+    }
+    print(f"{last['rooms']:.0f} rooms, {spent['cpu_s'] / spent['inputs_total'] * 1e6:.1f} µs per client and tick")
+    for text, holds in checks.items():
+        print("ok    " if holds else "FAILED", text)
+    return all(checks.values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("hitstop")
+    parser.add_argument("--clients", type=int, required=True)
+    parser.add_argument("--monsters", type=int, default=0)
+    parser.add_argument("--seconds", type=int, default=300)
+    args = parser.parse_args()
+    # Each client has a socket of its own.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with ExitStack() as stack:
+
+        def start(*words: object) -> subprocess.Popen[bytes]:
+            process = subprocess.Popen([args.hitstop, *map(str, words), "--json"], stdout=subprocess.PIPE)
+            stack.callback(process.kill)
+            return process
+
+        game: list[object] = ["--mode", "duel"]
+        if args.monsters:
+            pack = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "pack"
+            write_zone(pack, args.clients, args.monsters)
+            game = ["--pack", pack, "--mode", "world", "--arena", "load"]
+        server = start("serve", "--port", 0, "--log", "warn", *game)
+        assert server.stdout
+        address = json.loads(server.stdout.readline())["listen"]
+        bots = start("bots", address, "--count", args.clients, "--seconds", args.seconds + 5, *game)
+        while sample(address, server.pid)["players"] < args.clients:
+            if bots.poll() is not None:
+                sys.exit(f"the bots did not all get in: {bots.communicate()[0].decode()}")
+            time.sleep(1)
+        samples = []
+        for _ in range(args.seconds + 1):
+            samples.append(sample(address, server.pid))
+            time.sleep(1)
+        tally = json.loads(bots.communicate()[0])
+        print(f"the bots took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime:.0f} s of user time: {tally}")
+        sys.exit(not judge(samples, tally, args.clients))
+
+
+if __name__ == "__main__":
+    main()
