@@ -91,3 +91,19 @@ fn wrong_settings_are_refused_with_the_cause() {
         assert!(ran.code == Some(code) && ran.stderr.contains(cause), "{args:?}: {ran:?}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "takes half a minute of real time"]
+fn a_client_that_is_frozen_for_20_s_or_killed_gets_back_into_its_match() {
+    let (pack, secrets) = (quick_pack(), tempfile::tempdir().unwrap());
+    let server = Serving::start(&["--pack", path(&pack), "--bots", "1"]);
+    let args = ["--count", "1", "--resume-dir", path(&secrets)];
+    let mut client = crate::command().args(["bots", &server.invite, "--seconds", "60"]).args(args).spawn().unwrap();
+    let script = format!("sleep 3; kill -STOP {0}; sleep 20; kill -CONT {0}; sleep 3; kill -KILL {0}", client.id());
+    assert!(std::process::Command::new("sh").args(["-ec", &script]).status().unwrap().success());
+    client.wait().unwrap();
+    assert_fought(&bots(&server.invite, "4", &args), 1);
+    let log = server.terminate().1;
+    assert_eq!(["player joined", "player came back"].map(|it| log.matches(it).count()), [1, 2], "{log}");
+}
