@@ -17,13 +17,14 @@ from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
 
-# The density of the replication benchmark.
-SQUARE_METRES_EACH = 18
+# The replication benchmark has 18, at which a thousand Sessions need most of two cores for themselves.
+SQUARE_METRES_EACH = 100
+JOIN_PATIENCE_S = 120
 
 
-def write_zone(pack: Path, clients: int, monsters: int) -> None:
+def write_zone(pack: Path, clients: int, monsters: int, square_metres: float) -> None:
     shutil.copytree(Path(__file__).parent.parent / "crates/hitstop-pack/default", pack)
-    side = math.sqrt((clients + monsters) * SQUARE_METRES_EACH)
+    side = math.sqrt((clients + monsters) * square_metres)
     steps = [side * ((step + 0.5) / 32 - 0.5) for step in range(32)]
     herd = f"at = [0, 0, 0], count = {monsters // 2}, patrol = [[3, 0, 0]]"
     (pack / "arenas/load.toml").write_text(f"""
@@ -76,6 +77,7 @@ def main() -> None:
     parser.add_argument("hitstop")
     parser.add_argument("--clients", type=int, required=True)
     parser.add_argument("--monsters", type=int, default=0)
+    parser.add_argument("--square-metres", type=float, default=SQUARE_METRES_EACH, help="for each character")
     parser.add_argument("--seconds", type=int, default=300)
     args = parser.parse_args()
     # Each client has a socket of its own.
@@ -90,13 +92,16 @@ def main() -> None:
         game: list[object] = ["--mode", "duel"]
         if args.monsters:
             pack = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "pack"
-            write_zone(pack, args.clients, args.monsters)
+            write_zone(pack, args.clients, args.monsters, args.square_metres)
             game = ["--pack", pack, "--mode", "world", "--arena", "load"]
         server = start("serve", "--port", 0, "--log", "warn", *game)
         assert server.stdout
         address = json.loads(server.stdout.readline())["listen"]
         bots = start("bots", address, "--count", args.clients, "--seconds", args.seconds + 5, *game)
-        while sample(address, server.pid)["players"] < args.clients:
+        deadline = time.monotonic() + JOIN_PATIENCE_S
+        while (players := sample(address, server.pid)["players"]) < args.clients:
+            if time.monotonic() > deadline:
+                sys.exit(f"only {players:.0f} bots got in: the machine is too slow, or busy")
             if bots.poll() is not None:
                 sys.exit(f"the bots did not all get in: {bots.communicate()[0].decode()}")
             time.sleep(1)
@@ -105,7 +110,8 @@ def main() -> None:
             samples.append(sample(address, server.pid))
             time.sleep(1)
         tally = json.loads(bots.communicate()[0])
-        print(f"the bots took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime:.0f} s of user time: {tally}")
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        print(f"the bots took {usage.ru_utime + usage.ru_stime:.0f} s of CPU: {tally}")
         sys.exit(not judge(samples, tally, args.clients))
 
 
