@@ -41,6 +41,11 @@ impl Grid {
         }
     }
 
+    /// The points' numbers, cell by cell.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.points.iter().map(|(number, _)| *number)
+    }
+
     /// Calls `visit` once for each point from `min` to `max`.
     pub fn each_in(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(u32, Vec2)) {
         let span = |from: f32, to: f32| {

@@ -77,7 +77,8 @@ pub fn replicate(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, Benc
     })
 }
 
-/// Times a whole room of bots, each behind a client. They fight the arena's kinds of monster, most of which patrol; or in
+/// Times a whole room of bots, each behind a client. They fight the arena's kinds of monster, of which four in ten patrol, and
+/// roam between fights; or in
 /// a mode without monsters each other, with so much health that none stops.
 ///
 /// # Errors
@@ -91,7 +92,7 @@ pub fn zone(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchErro
         (false, 0) => 0.92 * view_m * (std::f32::consts::PI * players as f32 / RIVALS_IN_VIEW).sqrt(),
         (false, _) => ((players + monsters) as f32 * AREA_PER_CHARACTER_M2).sqrt(),
     };
-    let mut rules = Ground::new(side_m).rules(rules, players, monsters, 0.6)?;
+    let mut rules = Ground::new(side_m).rules(rules, players, monsters, 0.4)?;
     if monsters == 0 {
         rules.kinds.iter_mut().for_each(|kind| kind.health = Health::Bar(Points::new(100_000.0)));
     }
@@ -99,7 +100,19 @@ pub fn zone(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchErro
     for (seed, &kind) in (0..players as u64).zip(kinds.iter().cycle()) {
         room.add_client(kind, Some(Bot::new(room.host.rules(), BOT_LEVEL, seed)));
     }
-    let cost = room.run(|_| {})?;
+    let (mut random, tick_hz) = (Random::new(1), u32::from(room.host.rules().mode.tick_hz));
+    let cost = room.run(|room| {
+        let now = room.host.world().tick.0;
+        for (number, seat) in (0..).zip(&mut room.seats).filter(|_| monsters > 0) {
+            // Each fights for two seconds in six, and then strolls off somewhere.
+            let turn = (now + number) % (6 * tick_hz);
+            if turn == 2 * tick_hz || now == 0 {
+                let stick = Stick::new(Aim::new(random.unit() * std::f32::consts::TAU, 0.0).facing() * 0.5);
+                seat.client.set_input(Input { stick, ..Input::default() });
+            }
+            seat.roams = turn >= 2 * tick_hz;
+        }
+    })?;
     if cost.hits_per_player_min > 0.0 { Ok(cost) } else { Err(BenchError::NoHits) }
 }
 

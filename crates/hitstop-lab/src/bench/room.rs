@@ -47,7 +47,9 @@ pub struct RoomCost {
 pub(super) struct Seat {
     pub id: CharacterId,
     pub client: Client,
-    pub bot: Option<Bot>,
+    bot: Option<Bot>,
+    /// Whether its bot is off duty.
+    pub roams: bool,
     peer: PeerId,
     up: Vec<u8>,
     in_view: usize,
@@ -82,7 +84,7 @@ impl Room {
         let id = self.add_player(kind);
         let (client, peer) =
             (Client::new(self.host.rules().clone()), self.host.connect(Some(id)).expect("it has a seat"));
-        self.seats.push(Seat { id, client, bot, peer, up: Vec::new(), in_view: 0, worst_error_m: 0.0 });
+        self.seats.push(Seat { id, client, bot, roams: false, peer, up: Vec::new(), in_view: 0, worst_error_m: 0.0 });
         id
     }
 
@@ -204,7 +206,7 @@ fn timed_tick(host: &mut Host, now: Duration) -> Option<hitstop_net::Played<'_>>
 
 impl Seat {
     fn play(&mut self, now: Duration, history: &VecDeque<Places>, rules: &Rules) {
-        match &mut self.bot {
+        match self.bot.as_mut().filter(|_| !self.roams) {
             Some(bot) => self.client.update_with(now, |view, me| bot.input(view, rules, me)),
             None => self.client.update(now),
         }

@@ -1,7 +1,7 @@
 //! What one client is told: whom it sees, and which of their news fits in its block.
 
 use super::block::*;
-use super::newsroom::{Marks, Newsroom};
+use super::newsroom::{Item, Marks, Newsroom};
 use super::{area, keys};
 use crate::Played;
 use crate::wire::Writer;
@@ -19,8 +19,8 @@ const INDEX: u32 = GONE - 1;
 /// The most that an entry's number and a whole key take, as a rule.
 const ENTRY_BYTES: usize = 2;
 const ARRIVAL_BYTES: usize = 40;
-/// More than any distance in view.
-const AFTER_ALL_KEYS: f32 = 1000.0;
+/// More than twice any distance in view.
+const AFTER_ALL_KEYS: f32 = 1100.0;
 /// With more than this, its own hitboxes are left out of a client's own state.
 const MAX_OWN_BYTES: usize = 560;
 
@@ -28,7 +28,7 @@ pub struct Viewer {
     character: Option<CharacterId>,
     /// The characters that the client has, in order of id.
     known: Vec<u32>,
-    /// Those that it needs a whole key of, and since when.
+    /// Those that it needs a whole key of, and from when that is overdue.
     owed: Vec<(u32, Tick)>,
     /// Its own character as it was last sent.
     own: Own,
@@ -173,7 +173,9 @@ impl Viewer {
             }
         }
         self.owed.iter().for_each(|&(index, _)| _ = near.remove(index as usize));
-        self.owed.extend(found.iter().filter(|&&index| near.remove(index as usize)).map(|&index| (index, now)));
+        // A rush of newcomers, as after a respawn, first has a second in which it takes only the room that is left.
+        let due = now + u32::from(scene.rules.mode.tick_hz);
+        self.owed.extend(found.iter().filter(|&&index| near.remove(index as usize)).map(|&index| (index, due)));
     }
 
     fn write_own(&mut self, me: usize, scene: &Scene, Desk { own, own_bytes, .. }: &mut Desk) {
@@ -209,22 +211,26 @@ impl Viewer {
     /// Fills the desk's picks and arrivals with what fits in `room`.
     fn pick(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
         let (news, mut bytes) = (scene.news, 0);
-        desk.picks.clear();
         desk.arrivals.clear();
         desk.arrived.clear();
-        for (at, entry) in (0..).zip(&mut self.known) {
-            if *entry <= INDEX && news.changed.has(*entry as usize) {
-                let item = news.item(*entry as usize);
-                if item.teleported && scene.is_far(*entry as usize) {
-                    *entry |= LEAVING;
-                }
-                bytes += ENTRY_BYTES + item.range(item.parts()).len();
-                desk.picks.push((at, if *entry & LEAVING == 0 { item.parts() } else { 0 }));
-            } else if *entry & LEAVING != 0 {
-                bytes += ENTRY_BYTES;
-                desk.picks.push((at, 0));
-            }
+        // Who has news is as good as random, so this loop does without a branch.
+        let mut count = 0;
+        desk.found.resize(self.known.len(), 0);
+        for (at, &entry) in (0..).zip(&self.known) {
+            desk.found[count] = at;
+            count +=
+                usize::from((entry & LEAVING != 0) | ((entry <= INDEX) & news.changed.has((entry & INDEX) as usize)));
         }
+        desk.picks.clear();
+        desk.picks.extend(desk.found[..count].iter().map(|&at| {
+            let entry = &mut self.known[at as usize];
+            let item = if *entry & LEAVING == 0 { news.item(*entry as usize) } else { Item::default() };
+            if item.teleported && scene.is_far(*entry as usize) {
+                *entry |= LEAVING;
+            }
+            bytes += ENTRY_BYTES + item.range(item.parts()).len();
+            (at, if *entry & LEAVING == 0 { item.parts() } else { 0 })
+        }));
         if bytes + ARRIVAL_BYTES * self.owed.len() <= room {
             self.owed.iter().for_each(|&(index, _)| write_arrival(index, scene, desk));
         } else {
@@ -242,6 +248,7 @@ impl Viewer {
         let rank = |index: u32, waited: i32| match index as usize {
             index if Some(index) == scene.me => -2.0,
             _ if self.character.is_some_and(|me| scene.news.strikes.binary_search(&(me, index)).is_ok()) => -1.0,
+            index if waited < 0 => scene.distance_m(index) + AFTER_ALL_KEYS / 2.0,
             index => (scene.distance_m(index) + 1.0) / (1.0 + waited as f32 / patience),
         };
         let mut ranked = std::mem::take(&mut desk.ranked);

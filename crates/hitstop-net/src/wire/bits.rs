@@ -17,20 +17,18 @@ impl<'a> Writer<'a> {
     }
 
     /// The low `count` bits of `value`.
-    pub fn bits(&mut self, value: impl Into<u64>, mut count: u32) {
-        let mut value = value.into();
-        while count > 0 {
-            if self.free_bits == 0 {
-                self.bytes.push(0);
-                self.free_bits = 8;
-            }
-            let taken = count.min(self.free_bits);
-            let last = self.bytes.len() - 1;
-            self.bytes[last] |= ((value & ((1 << taken) - 1)) << (8 - self.free_bits)) as u8;
-            value >>= taken;
-            count -= taken;
-            self.free_bits -= taken;
+    #[inline]
+    pub fn bits(&mut self, value: impl Into<u64>, count: u32) {
+        let value = value.into() & !u64::MAX.unbounded_shl(count);
+        if let Some(last) = self.bytes.last_mut().filter(|_| self.free_bits > 0) {
+            *last |= (value << (8 - self.free_bits)) as u8;
         }
+        if count > self.free_bits {
+            let length = self.bytes.len() + (count - self.free_bits).div_ceil(8) as usize;
+            self.bytes.extend_from_slice(&(value >> self.free_bits).to_le_bytes());
+            self.bytes.truncate(length);
+        }
+        self.free_bits = self.free_bits.wrapping_sub(count) % 8;
     }
 
     /// One bit, which is also returned, so that what it announces can follow in an `if`.
@@ -51,9 +49,9 @@ impl<'a> Writer<'a> {
     pub fn small(&mut self, value: u32, order: u32) {
         let high = u64::from(value >> order) + 1;
         let width = high.ilog2();
+        let low = u64::from(value) & ((1 << order) - 1);
         self.bits(1_u64 << width, width + 1);
-        self.bits(high, width);
-        self.bits(value, order);
+        self.bits((high - (1 << width)) | low << width, width + order);
     }
 
     /// [`Self::small`] of 0, -1, 1, -2 and so on.
@@ -81,16 +79,22 @@ impl<'a> Reader<'a> {
     }
 
     /// `count` bits, which must fit a `T`.
+    #[inline]
     pub fn bits<T: TryFrom<u64>>(&mut self, count: u32) -> Option<T> {
-        let (mut value, mut done) = (0, 0);
-        while done < count {
-            let used = (self.at_bit % 8) as u32;
-            let taken = (count - done).min(8 - used);
-            value |= (u64::from(self.bytes.get(self.at_bit / 8)? >> used) & ((1 << taken) - 1)) << done;
-            done += taken;
-            self.at_bit += taken as usize;
+        if count > 56 {
+            return (self.bits::<u64>(32)? | self.bits::<u64>(count - 32)? << 32).try_into().ok();
         }
+        let value = self.peek() & ((1 << count) - 1);
+        self.at_bit = Some(self.at_bit + count as usize).filter(|&end| end <= 8 * self.bytes.len())?;
         value.try_into().ok()
+    }
+
+    /// At least the next 56 bits, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = &self.bytes[self.at_bit / 8..];
+        let last = || rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        rest.first_chunk().map_or_else(last, |&bytes| u64::from_le_bytes(bytes)) >> (self.at_bit % 8)
     }
 
     pub fn flag(&mut self) -> Option<bool> {
@@ -102,10 +106,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn small(&mut self, order: u32) -> Option<u32> {
-        let mut width = 0;
-        while !self.flag()? {
-            width = Some(width + 1).filter(|&width| width <= 32)?;
-        }
+        let width = Some(self.peek().trailing_zeros()).filter(|&width| width <= 32)?;
+        self.bits::<u64>(width + 1)?;
         let high = ((1 << width) | self.bits::<u64>(width)?) - 1;
         ((high << order) | self.bits::<u64>(order)?).try_into().ok()
     }

@@ -3,7 +3,7 @@
 use crate::shape::{Aabb, flat};
 use crate::world::{Character, index_of};
 use crate::{CharacterId, Grid, Mood, Rules, Side, World};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// Up to this many characters, looking at each is faster than a grid.
 const FEW: usize = 20;
@@ -13,6 +13,8 @@ const FEW: usize = 20;
 pub(super) struct Spot {
     pub id: CharacterId,
     pub position: Vec3,
+    /// Where its own movement has taken it since, along the ground.
+    pub moved_to: Vec2,
     pub team: u8,
     pub alive: bool,
     /// Whether it spends this tick in hitstop.
@@ -42,6 +44,8 @@ pub(super) struct Crowd {
     has_puppets: bool,
     /// The furthest that any body or hurtbox reaches from its feet, along the ground.
     girth_m: f32,
+    /// The widest that any body is against others, from its middle.
+    radius_m: f32,
     /// The furthest that anybody has moved from its spot, along X or Z.
     pub travel_m: f32,
 }
@@ -49,6 +53,7 @@ pub(super) struct Crowd {
 impl Crowd {
     pub fn new(rules: &Rules, capacity: usize) -> Self {
         let girth_m = rules.kinds.iter().map(|kind| kind.radius_m.max(kind.body.bounds.max.x)).fold(0.0, f32::max);
+        let radius_m = rules.kinds.iter().map(|kind| kind.radius_m).fold(0.0, f32::max);
         let (spots, active) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
         let (company, noticing) = (Default::default(), Vec::with_capacity(rules.arena.monsters.len().min(capacity)));
         Self {
@@ -60,6 +65,7 @@ impl Crowd {
             uses_grid: false,
             has_puppets: false,
             girth_m,
+            radius_m,
             travel_m: 0.0,
         }
     }
@@ -70,6 +76,7 @@ impl Crowd {
         self.spots.extend(world.characters.iter().map(|character| Spot {
             id: character.id,
             position: character.position,
+            moved_to: flat(character.position),
             team: character.team,
             alive: character.is_alive(),
             frozen: character.hitstop_ticks > 0,
@@ -96,7 +103,7 @@ impl Crowd {
 
     pub fn each_within(&self, centre: Vec3, distance_m: f32, mut visit: impl FnMut(usize)) {
         let (centre, most) = (flat(centre), distance_m * distance_m);
-        let mut visit = |index: u32, at: glam::Vec2| {
+        let mut visit = |index: u32, at: Vec2| {
             if at.distance_squared(centre) <= most {
                 visit(index as usize);
             }
@@ -122,6 +129,32 @@ impl Crowd {
             });
         } else {
             self.spots.iter().enumerate().filter(|(_, spot)| spot.alive).for_each(|(index, _)| visit(index));
+        }
+    }
+
+    /// Calls `visit` once for each two living characters whose bodies may overlap, unless neither is active.
+    pub fn each_pair(&self, mut visit: impl FnMut(usize, usize)) {
+        let touching_m = 2.0 * self.radius_m;
+        let mut consider = |index: usize, other: usize| {
+            let (a, b) = (&self.spots[index], &self.spots[other]);
+            if a.moved_to.distance_squared(b.moved_to) < touching_m * touching_m
+                && b.alive
+                && (other > index || !b.active)
+            {
+                visit(index, other);
+            }
+        };
+        let looks = |index: &usize| self.spots[*index].active && self.spots[*index].alive;
+        if !self.uses_grid {
+            for index in self.active.iter().map(|&index| index as usize).filter(looks) {
+                (0..self.spots.len()).for_each(|other| consider(index, other));
+            }
+            return;
+        }
+        // In the grid's own order, each search reads what the last one did.
+        for index in self.grid.numbers().map(|index| index as usize).filter(looks) {
+            let (at, reach_m) = (self.spots[index].moved_to, touching_m + self.travel_m);
+            self.grid.each_in(at - reach_m, at + reach_m, |other, _| consider(index, other as usize));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Scratch;
 use super::crowd::Crowd;
 use crate::rules::{Kind, Plane, Pushing};
-use crate::shape::{Aabb, flat};
+use crate::shape::flat;
 use crate::world::Character;
 use crate::{Rules, World};
 use glam::{IVec2, Vec2, Vec3};
@@ -41,25 +41,20 @@ fn ease_apart(characters: &mut [Character], share: f32, rules: &Rules, scratch: 
     let Scratch { crowd, shoves, .. } = scratch;
     shoves.clear();
     shoves.resize(characters.len(), IVec2::ZERO);
-    for index in crowd.active.iter().map(|&index| index as usize).filter(|&index| crowd.spots[index].alive) {
-        let (own, kind) = (&characters[index], &rules[characters[index].kind]);
-        crowd.each_near(Aabb::point(own.position).grown(kind.radius_m), |other_index| {
-            if other_index <= index && crowd.spots[other_index].active {
-                return;
-            }
-            let (other, other_kind) = (&characters[other_index], &rules[characters[other_index].kind]);
-            let (apart, touching_m) = (flat(own.position - other.position), kind.radius_m + other_kind.radius_m);
-            if apart.length_squared() >= touching_m * touching_m || !share_height(own, kind, other, other_kind) {
-                return;
-            }
-            // Two on one spot back away from each other.
-            let heading = |direction| rules.mode.plane.heading(direction);
-            let away = heading(apart).or_else(|| heading(other.facing - own.facing)).unwrap_or(Vec2::ZERO);
-            let push = away * ((touching_m - apart.length()) * share * STEPS_PER_M);
-            shoves[index] = shoves[index].saturating_add((push * give(kind, other_kind)).as_ivec2());
-            shoves[other_index] = shoves[other_index].saturating_sub((push * give(other_kind, kind)).as_ivec2());
-        });
-    }
+    crowd.each_pair(|index, other_index| {
+        let (own, other) = (&characters[index], &characters[other_index]);
+        let (kind, other_kind) = (&rules[own.kind], &rules[other.kind]);
+        let (apart, touching_m) = (flat(own.position - other.position), kind.radius_m + other_kind.radius_m);
+        if apart.length_squared() >= touching_m * touching_m || !share_height(own, kind, other, other_kind) {
+            return;
+        }
+        // Two on one spot back away from each other.
+        let heading = |direction| rules.mode.plane.heading(direction);
+        let away = heading(apart).or_else(|| heading(other.facing - own.facing)).unwrap_or(Vec2::ZERO);
+        let push = away * ((touching_m - apart.length()) * share * STEPS_PER_M);
+        shoves[index] = shoves[index].saturating_add((push * give(kind, other_kind)).as_ivec2());
+        shoves[other_index] = shoves[other_index].saturating_sub((push * give(other_kind, kind)).as_ivec2());
+    });
     let mut furthest_m: f32 = 0.0;
     for (index, steps) in shoves.iter().enumerate().filter(|(_, steps)| **steps != IVec2::ZERO) {
         let character = &mut characters[index];

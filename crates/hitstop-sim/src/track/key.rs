@@ -120,7 +120,7 @@ fn nearest(value: f32) -> i32 {
 impl Key {
     /// A key for `character`, which moves at `velocity`.
     pub(crate) fn of(character: &Character, velocity: Vec3, tick: Tick, rules: &Rules) -> Self {
-        let yaw = Aim::along(crate::shape::raised(character.facing, 0.0)).yaw;
+        let yaw = Aim::new(libm::atan2f(character.facing.x + 0.0, character.facing.y + 0.0), 0.0).yaw;
         let clip_ticks = rules[character.kind].body.clip(ClipId(character.animation.slots[0].clip)).ticks;
         Self {
             tick,

@@ -5,7 +5,7 @@ use crate::rules::{Brain, MonsterAttack, MonsterSpawn, Plane, Retarget};
 use crate::shape::{Aabb, flat};
 use crate::step::crowd::Spot;
 use crate::world::{Action, Mind};
-use crate::{Aim, Input, Mood, Random, Stick};
+use crate::{Aim, Mood, Random, Stick};
 use glam::{Vec2, Vec3};
 
 /// How near to a place counts as there.
@@ -184,9 +184,12 @@ impl<'a> Actor<'a, '_> {
         self.way_to(place).length() + if climb_m > self.kind.height_m { climb_m } else { 0.0 }
     }
 
+    /// Locks its target, and in an attack also aims at it.
     fn watch(&mut self, quarry: Spot) {
-        self.me.input =
-            Input { aim: Aim::along(quarry.position - self.me.position), target: Some(quarry.id), ..self.me.input };
+        self.me.input.target = Some(quarry.id);
+        if self.me.mind.mood != Mood::Chase {
+            self.me.input.aim = Aim::along(quarry.position - self.me.position);
+        }
     }
 
     /// Its target, while that is alive and in the room.
