@@ -35,6 +35,7 @@ impl Names {
         }
         self.next_ask = now + ASK_EVERY;
         let players = view.characters.iter().filter(|character| rules[character.kind].playable);
-        players.map(|character| character.id).filter(|id| !self.known.contains_key(id)).take(MAX_ASKS).collect()
+        let ids = players.map(|character| character.id).chain(view.leaders.iter().map(|leader| leader.id));
+        ids.filter(|id| !self.known.contains_key(id)).take(MAX_ASKS).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! A match that is being played, at this machine or on a server.
 
+mod last_shot;
 mod log;
 mod pilot;
 mod sight;
@@ -17,7 +18,8 @@ use anyhow::Result;
 use hitstop_client::{Session, Status};
 use hitstop_pack::Pack;
 use hitstop_server::Server;
-use hitstop_sim::{CharacterId, Event, Rules, Tick, View};
+use hitstop_sim::{Buttons, CharacterId, Event, Rules, Tick, View};
+use last_shot::LastShot;
 use pilot::Pilot;
 use std::time::Duration;
 
@@ -40,6 +42,7 @@ pub struct Game {
     pub server: Option<Server>,
     pub training: Option<Training>,
     pub show: Show,
+    pub last_shot: LastShot,
     /// What cannot be drawn, until it has been told.
     pub flaws: Vec<String>,
     /// How many players are at this machine.
@@ -61,6 +64,7 @@ impl Game {
             session,
             server,
             training: None,
+            last_shot: LastShot::default(),
             flaws,
             autoplay: setup.autoplay.is_some(),
             pilots: Default::default(),
@@ -135,14 +139,19 @@ impl Game {
         self.give_input(hands, role);
         let played_s = self.advance(frame.seconds.min(LONGEST_FRAME_S), role);
         self.events.clear();
-        let notices = std::iter::from_fn(|| self.session.poll_event());
-        self.events.extend(notices.filter(|notice| notice.first).map(|notice| notice.event));
+        while let Some(notice) = self.session.poll_event() {
+            self.events.extend(notice.first.then_some(notice.event));
+            self.players.first().into_iter().for_each(|&me| self.last_shot.hear(&notice, me));
+        }
         if *self.session.status() == Status::Playing {
             self.first_tick.get_or_insert(self.session.view().tick);
         }
         self.show.camera.drifts = self.autoplay;
         self.show.camera.aside = if role == Role::Backdrop { 0.24 } else { 0.0 };
         self.with_moment(|show, moment, events, _| show.present(frame, moment, events, played_s));
+        if self.show.volumes {
+            self.last_shot.draw(frame, &self.show.scene.shapes, self.session.rules());
+        }
     }
 
     fn give_input(&mut self, hands: &[Hands], role: Role) {
@@ -151,6 +160,9 @@ impl Game {
             let input =
                 self.pilots[seat].input(hands, &self.show.camera, self.session.rules(), self.session.view(), me);
             self.session.set_player_input(seat, input);
+            if seat == 0 {
+                self.last_shot.look(self.session.view(), input.pressed.intersects(Buttons::SLOTS));
+            }
             if let Some(training) = self.training.as_mut().filter(|_| seat == 0) {
                 training.history.note(input, self.session.view().tick);
             }
@@ -180,6 +192,9 @@ impl Game {
 
     pub fn draw_hud(&mut self, frame: &Frame, hands: &[Hands]) {
         self.with_moment(|show, moment, _, training| {
+            if show.volumes {
+                crate::hud::brains::draw(frame.canvas, moment, &frame.picture.eye);
+            }
             show.hud.draw(frame.canvas, &show.sheet(moment), &frame.picture.eye, hands);
             training.into_iter().for_each(|training| training.draw(frame.canvas, moment.rules));
         });

@@ -1,6 +1,7 @@
 //! What is written over a match. The rules' mechanisms choose it: bars or percent, rounds, stocks, aim.
 
 mod banner;
+pub mod brains;
 mod cards;
 mod crosshair;
 pub mod flow;
@@ -19,7 +20,7 @@ use crate::sound::{Sound, Sounds};
 use crate::ui::{self, Canvas, WHITE};
 use egui::{Align2, Color32, vec2};
 use flow::Stage;
-use hitstop_sim::rules::{Facing, Plane, SyncStyle};
+use hitstop_sim::rules::{Facing, MONSTER_TEAM, Plane, SyncStyle};
 use hitstop_sim::{CharacterId, CharacterView, Event, EventKind, Impact, Points, Side};
 use overhead::Number;
 use std::collections::{BTreeMap, VecDeque};
@@ -43,7 +44,7 @@ impl Sheet<'_> {
     /// "Pyro", and for the next of that kind who is not played here, "Pyro 2".
     fn numbered_kind(&self, character: &CharacterView) -> String {
         let alike = self.moment.contestants().filter(|it| it.kind == character.kind && self.tag(it.id).is_none());
-        match alike.take_while(|it| it.id != character.id).count() {
+        match alike.take_while(|it| it.id < character.id).count() {
             0 => self.kind(character),
             earlier => format!("{} {}", self.kind(character), earlier + 1),
         }
@@ -57,7 +58,13 @@ impl Sheet<'_> {
 
     pub fn name(&self, id: CharacterId) -> String {
         let given = self.moment.names.of(id).filter(|name| !name.is_empty()).map(str::to_owned);
-        let kind = || self.moment.view.character(id).map(|character| self.numbered_kind(character));
+        let rules = self.moment.rules;
+        // Where others come and go from view, a count of those in it would rename them.
+        let number = id.get().checked_sub(rules.arena.monsters.len() as u32).filter(|&number| number > 0);
+        let kind = || match number.filter(|_| rules.mode.sync != SyncStyle::Full) {
+            Some(number) => Some(format!("Player {number}")),
+            None => self.moment.view.character(id).map(|character| self.numbered_kind(character)),
+        };
         given.or_else(|| self.tag(id)).or_else(kind).unwrap_or_else(|| "Somebody".into())
     }
 
@@ -69,6 +76,8 @@ impl Sheet<'_> {
     fn winner(&self, side: Side) -> (String, Color32) {
         let member = self.moment.view.characters.iter().find(|character| character.side() == side);
         let words = match side {
+            Side::Team(MONSTER_TEAM) => "Defeat".into(),
+            Side::Team(_) if self.moment.rules.mode.teams == 1 => "Victory".into(),
             Side::Team(team) => format!("Team {team} wins"),
             Side::Solo(id) if self.moment.players == [id] => "You win".into(),
             Side::Solo(id) => format!("{} wins", self.name(id)),

@@ -4,21 +4,45 @@ use super::Sheet;
 use super::flow::{self, Stage};
 use crate::controls::{Action, Hands};
 use crate::ui::{Canvas, DIM, GOLD, GREEN, INK, PALE, PANEL, WHITE};
-use egui::{Align2, Rect, pos2, vec2};
+use egui::{Align2, Color32, Rect, pos2, vec2};
 use hitstop_sim::rules::Condition;
-use hitstop_sim::{CharacterView, Outcome};
+use hitstop_sim::{CharacterView, Leader, Outcome};
 use std::cmp::Reverse;
 
 const MAX_ROWS: usize = 12;
 const WIDTH: f32 = 720.0;
 
-/// The best first, cut to `most` but with every local player kept. Each has its place, from 1.
-fn standings<'a>(sheet: &Sheet<'a>, most: usize) -> Vec<(usize, &'a CharacterView)> {
-    let (mut all, result): (Vec<_>, _) = (sheet.moment.contestants().collect(), sheet.moment.view.match_result);
-    all.sort_by_key(|it| {
-        (result != Some(Outcome::Won(it.side())), Reverse((it.round_wins, it.stocks, it.kos)), it.deaths)
-    });
-    (1..).zip(all).filter(|(place, it)| *place <= most || sheet.tag(it.id).is_some()).collect()
+/// The best first, cut to `most` but with every local player kept. Each has its place, from 1, if that is known.
+///
+/// Under area sync they are the server's leaders, of whom those out of view have only an id, a team and a score.
+fn standings(sheet: &Sheet, most: usize) -> Vec<(Option<usize>, CharacterView)> {
+    let view = sheet.moment.view;
+    let leader = |&Leader { id, team, kos, deaths }: &Leader| CharacterView {
+        id,
+        team,
+        kos,
+        deaths,
+        ..view.character(id).copied().unwrap_or_default()
+    };
+    let mut all: Vec<_> = view.leaders.iter().map(leader).collect();
+    if all.is_empty() {
+        all.extend(sheet.moment.contestants());
+        all.sort_by_key(|it| {
+            (view.match_result != Some(Outcome::Won(it.side())), Reverse((it.round_wins, it.stocks, it.kos)), it.deaths)
+        });
+    }
+    let unplaced = sheet.moment.local_characters().filter(|me| all.iter().all(|it| it.id != me.id));
+    let placed = (1..).zip(&all).filter(|(place, it)| *place <= most || sheet.tag(it.id).is_some());
+    placed.map(|(place, it)| (Some(place), *it)).chain(unplaced.map(|me| (None, *me))).collect()
+}
+
+fn place_of(place: Option<usize>) -> String {
+    place.map_or("-".into(), |place| place.to_string())
+}
+
+fn colour_of(sheet: &Sheet, character: &CharacterView) -> Color32 {
+    let is_known = character.team > 0 || sheet.moment.view.character(character.id).is_some();
+    if is_known { sheet.colour(character) } else { PALE }
 }
 
 /// A column's heading, and what it says of a character.
@@ -28,7 +52,7 @@ fn columns(sheet: &Sheet, stage: Stage) -> Vec<Column> {
     let rules = sheet.moment.rules;
     let over = stage != Stage::Lobby;
     let all: [(bool, Column); 4] = [
-        (rules.mode.teams > 0, ("Team", |it| it.team.to_string())),
+        (rules.mode.teams > 1, ("Team", |it| it.team.to_string())),
         (over && flow::has_rounds(rules), ("Rounds", |it| it.round_wins.to_string())),
         (over && !flow::has_rounds(rules), ("KOs", |it| it.kos.to_string())),
         (over && !flow::has_rounds(rules), ("Falls", |it| it.deaths.to_string())),
@@ -52,9 +76,9 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>)
         canvas.title(pos2(column_x(index), top.y - 12.0), Align2::CENTER_CENTER, heading, 11.0, PALE);
     }
     let votes = flow::ends_when(&sheet.moment.rules[sheet.moment.view.phase], Condition::AllReady);
-    for (row, &(place, character)) in rows.iter().enumerate() {
+    for (row, (place, character)) in rows.iter().enumerate() {
         let rect = Align2::CENTER_TOP.anchor_size(top + vec2(0.0, pitch * row as f32), vec2(WIDTH, pitch - 5.0));
-        draw_row(canvas, sheet, (place, character), rect, votes);
+        draw_row(canvas, sheet, (*place, character), rect, votes);
         for (index, (_, cell)) in columns.iter().enumerate() {
             canvas.title(pos2(column_x(index), rect.center().y), Align2::CENTER_CENTER, &cell(character), 16.0, WHITE);
         }
@@ -69,12 +93,15 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>)
     }
 }
 
-fn draw_row(canvas: &Canvas, sheet: &Sheet, (place, character): (usize, &CharacterView), rect: Rect, votes: bool) {
+fn draw_row(canvas: &Canvas, sheet: &Sheet, (place, character): (Option<usize>, &CharacterView), rect: Rect, votes: bool) {
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     canvas.slab(rect, if sheet.tag(character.id).is_some() { DIM } else { PANEL });
-    canvas.slab(rect.with_max_x(rect.left() + 44.0), sheet.colour(character));
-    canvas.title(at(22.0), Align2::CENTER_CENTER, &place.to_string(), 18.0, INK);
+    canvas.slab(rect.with_max_x(rect.left() + 44.0), colour_of(sheet, character));
+    canvas.title(at(22.0), Align2::CENTER_CENTER, &place_of(place), 18.0, INK);
     canvas.title_within(at(58.0), Align2::LEFT_CENTER, &sheet.name(character.id), vec2(190.0, 16.0), WHITE);
+    if sheet.moment.view.character(character.id).is_none() {
+        return;
+    }
     canvas.title_within(at(260.0), Align2::LEFT_CENTER, &sheet.kind(character), vec2(110.0, 12.0), PALE);
     if votes {
         let (words, colour) = if character.ready { ("Ready", GREEN) } else { ("...", PALE) };
@@ -87,13 +114,13 @@ pub fn draw_leaders(canvas: &Canvas, sheet: &Sheet) {
         let rect =
             Rect::from_min_size(canvas.screen.left_bottom() + vec2(18.0, 26.0 * row as f32 - 240.0), vec2(190.0, 23.0));
         canvas.slab(rect, PANEL);
-        let words = format!("{place}  {}", sheet.name(character.id));
+        let words = format!("{}  {}", place_of(place), sheet.name(character.id));
         canvas.title_within(
             rect.left_center() + vec2(10.0, 0.0),
             Align2::LEFT_CENTER,
             &words,
             vec2(136.0, 11.0),
-            sheet.colour(character),
+            colour_of(sheet, &character),
         );
         canvas.title(
             rect.right_center() - vec2(10.0, 0.0),

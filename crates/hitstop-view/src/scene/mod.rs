@@ -33,7 +33,7 @@ use std::sync::Arc;
 pub struct Scene {
     pub cast: Cast,
     pub effects: Effects,
-    shapes: Shapes,
+    pub shapes: Shapes,
     level: Arc<Mesh>,
     platforms: Vec<Platform>,
     scenery: Arc<Mesh>,
