@@ -17,8 +17,14 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let checked = Pack::open_or_embedded(args.dir.as_deref())
         .and_then(|pack| pack.check().and_then(|()| pack.scenarios()).map(|_| pack));
     let report = match checked {
-        Ok(pack) => Report { ok: true, errors: Errors::default(), hash: Some(pack.hash().into()), modes: modes(&pack) },
-        Err(errors) => Report { ok: false, errors, hash: None, modes: Vec::new() },
+        Ok(pack) => Report {
+            ok: true,
+            errors: Errors::default(),
+            hash: Some(pack.hash().into()),
+            modes: modes(&pack),
+            notes: pack.notes(),
+        },
+        Err(errors) => Report { ok: false, errors, hash: None, modes: Vec::new(), notes: Vec::new() },
     };
     output.report(&report)?;
     match report.errors.len() {
@@ -44,6 +50,7 @@ struct Report {
     errors: Errors,
     hash: Option<String>,
     modes: Vec<Mode>,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +65,7 @@ impl Display for Report {
         if !self.ok {
             return self.errors.fmt(f);
         }
+        self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
         writeln!(f, "The pack has no errors. It can be played as:")?;
         let width = self.modes.iter().map(|mode| mode.name.len()).max().unwrap_or(0);
         self.modes.iter().try_for_each(|Mode { name, characters, arenas }| {

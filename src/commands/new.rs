@@ -2,7 +2,7 @@
 
 use crate::output::{Output, inline};
 use hitstop_lab::frames::{self, Options};
-use hitstop_pack::scaffold::{Fighter, Guess, RigSource, Scaffold};
+use hitstop_pack::scaffold::{Fighter, Guess, NewArena, RigSource, Scaffold};
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -14,12 +14,16 @@ pub(crate) struct Args {
     /// Make the default character from this .glb or .gltf file, or from a folder with a file for each clip
     #[arg(long, value_name = "FILE")]
     rig: Option<PathBuf>,
+    /// Make the default arena from this .glb or .gltf file
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
 struct Made {
     dir: String,
     character: Option<Fighter>,
+    arena: Option<NewArena>,
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
@@ -28,8 +32,9 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         None => Scaffold::plain(),
     };
     scaffold.add(&scenarios(&scaffold)?)?;
+    let arena = args.level.map(|level| scaffold.add_level(&RigSource::open(&level)?)).transpose()?;
     scaffold.write(&args.dir)?;
-    output.report(&Made { dir: args.dir.display().to_string(), character: scaffold.fighter })
+    output.report(&Made { dir: args.dir.display().to_string(), character: scaffold.fighter, arena })
 }
 
 /// One for each move of the new fighter that hits.
@@ -51,6 +56,10 @@ impl Display for Made {
         if let Some(Fighter { name, file, guesses, notes }) = &self.character {
             writeln!(f, "Its default character is {name}. These guesses are in {file}, and yours to change:")?;
             guesses.iter().try_for_each(|Guess { about, choice }| writeln!(f, "  {about:10} {choice}"))?;
+            notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
+        }
+        if let Some(NewArena { name, file, triangles, spawns, notes }) = &self.arena {
+            writeln!(f, "Its default arena is {name}, in {file}: {triangles} triangles and {spawns} spawn points.")?;
             notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
         }
         let command = if cfg!(feature = "view") { "play" } else { "serve" };

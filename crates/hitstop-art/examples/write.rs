@@ -1,4 +1,4 @@
-//! Rewrites the default pack's GLB files from the sources in `art/`.
+//! Rewrites the default pack's GLB files, and the boss example's level, from the sources in `art/`.
 
 use std::{fs, path::Path};
 
@@ -9,5 +9,9 @@ fn main() -> anyhow::Result<()> {
         fs::write(rigs.join(&name), &bytes)?;
         println!("{name}: {} bytes", bytes.len());
     }
+    fs::write(
+        Path::new(hitstop_art::BOSS_DIR).join("levels/keep.glb"),
+        hitstop_art::build_level(hitstop_art::KEEP_SOURCE)?,
+    )?;
     Ok(())
 }

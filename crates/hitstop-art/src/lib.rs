@@ -5,11 +5,14 @@
 
 mod clip;
 mod glb;
+mod level;
 mod model;
 mod pose;
 mod scene;
 mod skeleton;
 mod solve;
+
+pub use level::build_level;
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -19,6 +22,11 @@ use std::{collections::BTreeMap, fs, path::Path};
 pub const ART_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/art");
 /// The folder of the default pack that holds the GLB files.
 pub const RIGS_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../hitstop-pack/default/rigs");
+
+/// The source of the boss example's level.
+pub const KEEP_SOURCE: &str = include_str!("../art/levels/keep.toml");
+/// The pack that has that level, as `levels/keep.glb`.
+pub const BOSS_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/boss");
 
 /// Builds one GLB for each file in `art/models`, keyed by its file name.
 ///

@@ -62,6 +62,7 @@ pub(crate) fn endless_fight() -> Phase {
         name: "fight".into(),
         ignores_input: false,
         harmless: false,
+        lobby: false,
         joiners_wait: false,
         on_enter: vec![FlowAction::ResetMatch],
         on_leave: Vec::new(),

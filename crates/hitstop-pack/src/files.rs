@@ -8,6 +8,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 
+/// The default pack.
+pub(crate) static DEFAULT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/default.rs"));
+
 const MAX_FILES: usize = 4096;
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_TOML_BYTES: u64 = 1 << 20;
@@ -74,6 +77,16 @@ pub(crate) struct Collector {
 }
 
 impl Collector {
+    /// Adds each file of the default pack that is `wanted`, unless there is one with its path.
+    pub fn add_default(&mut self, wanted: impl Fn(&str) -> bool) -> Result<(), Error> {
+        for &(path, bytes) in DEFAULT_FILES.iter().filter(|(path, _)| wanted(path)) {
+            if self.files.get(path).is_none() {
+                self.add(path, bytes.len() as u64, || Ok(bytes.into()))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds a file if it is part of a pack, and only then calls `read`. An `Err` means that the pack is too large.
     pub fn add(
         &mut self,

@@ -23,6 +23,7 @@ mod error;
 mod files;
 mod folder;
 mod format;
+mod level;
 mod library;
 mod looks;
 mod model;
@@ -35,7 +36,7 @@ pub mod scenario;
 pub use error::{Error, Errors};
 pub use format::schemas;
 pub use glam::DAffine3;
-pub use looks::{ArenaLook, CharacterLook, Colour, Looks, PropLook, RigLook};
+pub use looks::{ArenaLook, CharacterLook, Colour, LevelLook, Looks, PropLook, RigLook};
 pub use model::Model;
 pub use pack::{Entry, Pack};
 

@@ -153,6 +153,10 @@ impl Sources {
     }
 }
 
+pub(crate) fn wants_default_characters(files: &Files) -> bool {
+    load_shared(files, &mut Sources::default(), &mut Report::default()).is_ok_and(|shared| shared.default_characters)
+}
+
 fn load_shared(files: &Files, sources: &mut Sources, report: &mut Report) -> Result<format::Shared, Errors> {
     let missing = || Error::in_file("pack.toml", "the pack needs this file", "add it, with the line `format = 1`");
     let file = files.get("pack.toml").ok_or_else(missing)?;
@@ -165,7 +169,14 @@ fn load_shared(files: &Files, sources: &mut Sources, report: &mut Report) -> Res
         report.add(own.place_of("format"), message, "use a later Hitstop");
         return Err(sources.errors(report));
     }
-    let shared = format::Shared::read(&own.over(&builtin), report).ok_or_else(|| sources.errors(report))?;
+    let mut shared = format::Shared::read(&own.over(&builtin), report).ok_or_else(|| sources.errors(report))?;
+    if shared.default_characters
+        && let Some((_, bytes)) = crate::files::DEFAULT_FILES.iter().find(|(path, _)| *path == "pack.toml")
+        && let Some(default) = sources.parse("default/pack.toml", bytes, report)
+    {
+        let base = default.filtered(|key| !matches!(key, "title" | "description")).over(&builtin);
+        shared = format::Shared::read(&own.over(&base), report).ok_or_else(|| sources.errors(report))?;
+    }
     if shared.format.is_none() {
         report.lacks(&own, "format", "add the line `format = 1` at the top");
     }

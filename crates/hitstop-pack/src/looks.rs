@@ -33,6 +33,21 @@ pub struct ArenaLook {
     pub sun: Colour,
     /// One for each of the level's blocks, in their order.
     pub blocks: Vec<Colour>,
+    /// Its `level` file.
+    pub level: Option<LevelLook>,
+}
+
+/// What to draw of a level's file. Its other nodes are markers and colliders.
+#[derive(Clone, Debug)]
+pub struct LevelLook {
+    /// The file, whose space is the world's.
+    pub model: Model,
+    /// The nodes that are drawn, but for platforms; in order.
+    pub nodes: Vec<usize>,
+    /// The nodes of one-way platforms, in order.
+    pub platform_nodes: Vec<usize>,
+    /// The box around each platform.
+    pub platforms: Vec<hitstop_sim::shape::Aabb>,
 }
 
 /// How a kind of character looks.
@@ -55,6 +70,10 @@ pub struct RigLook {
     pub model: Model,
     /// From the file's space to the character's own: metres, feet at the origin, facing +Z.
     pub import: DAffine3,
+    /// The nodes whose meshes are not drawn.
+    pub hidden: Vec<usize>,
+    /// The character's `scale`, which comes after `import`.
+    pub(crate) scale: f64,
     /// By clip of the baked body.
     pub(crate) cuts: Vec<Cut>,
 }
@@ -65,10 +84,11 @@ impl RigLook {
     /// Clips are mixed as the simulation mixes them, in that space, so bones are where their hurtboxes are.
     pub fn pose(&self, animation: &Snapshot) -> Vec<DAffine3> {
         let skeleton = Skeleton { model: self.model.clone(), import: self.import };
+        let grown = DAffine3::from_scale(DVec3::splat(self.scale));
         let mut scratch = self.model.rest().clone();
         let mut nodes = |cut: &Cut, progress: f32| {
             let posed = skeleton.posed(cut, progress.into(), None, &mut scratch);
-            (0..self.model.rig().nodes().len()).map(|node| posed.node(node)).collect::<Vec<_>>()
+            (0..self.model.rig().nodes().len()).map(|node| grown * posed.node(node)).collect::<Vec<_>>()
         };
         let mut poses: Vec<_> = animation
             .blend()

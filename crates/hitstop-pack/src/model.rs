@@ -3,6 +3,7 @@
 use crate::error::quoted;
 use crate::files::{File, Files, resolve};
 use crate::format::Path;
+use crate::level::{Fault, Layout};
 use crate::report::Report;
 use hitstop_rig::{Bounds, LoadError, Pose, Rig};
 use std::borrow::Cow;
@@ -17,11 +18,12 @@ struct Contents {
     file: String,
     rest: Pose,
     bounds: OnceLock<Option<Bounds>>,
+    layout: OnceLock<Result<Layout, Fault>>,
 }
 
 impl Loaded {
     fn new(rig: Rig, file: String) -> Self {
-        Self(Arc::new(Contents { rest: rig.rest_pose(), rig, file, bounds: OnceLock::new() }))
+        Self(Arc::new(Contents { rest: rig.rest_pose(), rig, file, bounds: OnceLock::new(), layout: OnceLock::new() }))
     }
 }
 
@@ -74,6 +76,11 @@ impl Model {
 
     pub(crate) fn rest(&self) -> &Pose {
         &self.loaded.0.rest
+    }
+
+    /// What it says as a level. Every mode and arena that uses it shares the triangles.
+    pub(crate) fn layout(&self) -> Result<&Layout, &Fault> {
+        self.loaded.0.layout.get_or_init(|| Layout::read(self.rig(), self.rest())).as_ref()
     }
 
     pub(crate) fn bounds(&self) -> Option<Bounds> {

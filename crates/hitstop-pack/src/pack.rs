@@ -4,7 +4,7 @@ use crate::error::{Error, Errors, quoted};
 use crate::files::{Collector, Files};
 use crate::library::{Item, Library};
 use crate::report::{Report, suggest};
-use crate::{Colour, Looks, compile, folder, format};
+use crate::{Colour, Looks, Model, compile, folder, format};
 use hitstop_sim::Rules;
 use sha2::{Digest, Sha256};
 use std::path::Path;
@@ -36,12 +36,9 @@ pub struct Entry {
 impl Pack {
     /// The default pack, which is part of the program.
     pub fn embedded() -> Self {
-        static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/default.rs"));
         static PACK: LazyLock<Pack> = LazyLock::new(|| {
             let mut collector = Collector::default();
-            let add =
-                |&(path, bytes): &(&str, &'static [u8])| collector.add(path, bytes.len() as u64, || Ok(bytes.into()));
-            let added = FILES.iter().try_for_each(add).map_err(Errors::from);
+            let added = collector.add_default(|_| true).map_err(Errors::from);
             added.and_then(|()| Pack::load(collector)).expect("the default pack is tested")
         });
         PACK.clone()
@@ -76,7 +73,10 @@ impl Pack {
         Self::load(collector)
     }
 
-    fn load(collector: Collector) -> Result<Self, Errors> {
+    fn load(mut collector: Collector) -> Result<Self, Errors> {
+        if crate::library::wants_default_characters(&collector.files) {
+            collector.add_default(|path| ["characters/", "moves/", "rigs/"].iter().any(|it| path.starts_with(it)))?;
+        }
         let (files, refused, mut report) = (Arc::new(collector.files), collector.errors, Report::default());
         let errors = match Library::load(&files, &mut report) {
             Ok(library) if report.is_empty() && refused.is_empty() => {
@@ -141,6 +141,16 @@ impl Pack {
     /// Every error that the pack has.
     pub fn check(&self) -> Result<(), Errors> {
         compile::check(&self.0.library, &self.0.files, Report::default()).or(())
+    }
+
+    /// What is odd, but no error: each level that has triangles with no area.
+    pub fn notes(&self) -> Vec<String> {
+        let note = |arena: &Item<format::Arena>| {
+            let model = Model::load(&self.0.files, arena.spec.level.as_ref()?, &mut Report::default())?;
+            let count = model.layout().ok().map(|layout| layout.degenerate).filter(|&count| count > 0)?;
+            Some(format!("{}: {count} of its triangles have no area, and are left out.", model.path()))
+        };
+        self.0.library.arenas.sound.iter().filter_map(note).collect()
     }
 
     /// The rules of a mode, in the named arena or else its default one. Names can be in any letter case.

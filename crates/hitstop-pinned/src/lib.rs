@@ -16,7 +16,15 @@ const FIGHTS: &[(&str, &str, u16)] = &[
     ("world", "wilds", 8),
     ("sidescroll", "ramparts", 2),
     ("shootout", "depot", 12),
+    ("boss", "keep", 4),
 ];
+
+macro_rules! boss_files {
+    ($($path:literal),*) => { &[$(($path, include_bytes!(concat!("../../../examples/boss/", $path)))),*] };
+}
+/// `examples/boss`, which WebAssembly cannot read from the disk.
+const BOSS: &[(&str, &[u8])] =
+    boss_files!("pack.toml", "arenas/keep.toml", "characters/warden.toml", "levels/keep.glb", "modes/boss.toml");
 const TICKS: u32 = 3600;
 
 /// The hash of one fight, or 0 past the last. WebAssembly exports it.
@@ -27,7 +35,8 @@ const TICKS: u32 = 3600;
 #[unsafe(no_mangle)]
 pub extern "C" fn pinned_hash(fight: u32) -> u64 {
     let Some(&(mode, arena, players)) = FIGHTS.get(fight as usize) else { return 0 };
-    let rules = Pack::embedded().compile(mode, Some(arena)).expect("the default pack compiles");
+    let pack = if mode == "boss" { Pack::from_files(BOSS.iter().copied()) } else { Ok(Pack::embedded()) };
+    let rules = pack.and_then(|pack| pack.compile(mode, Some(arena))).expect("the pack compiles");
     let (mut world, mut scratch, mut view) = (World::new(&rules, 1), Scratch::new(&rules), View::default());
     let (mut inputs, mut events, mut bots, mut hash) = (Inputs::default(), Events::new(), Vec::new(), 0_u64);
     let ids = std::iter::successors(Some(world.next_id()), |id| Some(id.next()));

@@ -2,7 +2,7 @@
 
 use crate::accessor::Layout;
 use crate::document::Primitive;
-use crate::{Pose, Rig};
+use crate::{Asset, Error, Pose, Rig};
 use glam::{BVec3, DAffine3, DVec3};
 
 /// The most numbers read for one surface. Meshes beyond that count as their boxes.
@@ -83,6 +83,30 @@ impl Rig {
             .filter(|&node| shown[node])
             .filter_map(|node| Some((node, document.nodes[node].mesh?)))
             .collect()
+    }
+}
+
+impl Asset {
+    /// Three indices for each triangle of a primitive with `count` vertices. Points and lines have none.
+    ///
+    /// # Errors
+    /// If its indices cannot be read, or name a vertex that is not there.
+    pub fn triangles(&self, primitive: &Primitive, count: usize) -> Result<Vec<u32>, Error> {
+        let mut listed = match primitive.indices {
+            Some(accessor) => self.integers(accessor)?.numbers,
+            None => (0..count as u32).collect(),
+        };
+        if listed.iter().any(|&index| index as usize >= count) {
+            let (message, help) = ("an index names a vertex that is not there".into(), "export it again".into());
+            return Err(Error { place: String::new(), message, help });
+        }
+        let later = 2..listed.len();
+        Ok(match primitive.mode.unwrap_or(4) {
+            4 => listed.drain(..listed.len() / 3 * 3).collect(),
+            5 => later.flat_map(|at| [listed[at - 2], listed[at - 1 + at % 2], listed[at - at % 2]]).collect(),
+            6 => later.flat_map(|at| [listed[0], listed[at - 1], listed[at]]).collect(),
+            _ => Vec::new(),
+        })
     }
 }
 

@@ -27,6 +27,7 @@ const BEHIND: Mount =
 const SHOULDER: Mount =
     Mount { distance_m: 2.9, beside_m: 0.85, pitch_rad: 0.0, field_of_view_rad: 1.0, rates: (1e4, 30.0) };
 const CIRCLING: Mount = Mount { beside_m: 0.0, field_of_view_rad: 0.75, ..BEHIND };
+const CLEARANCE_M: f32 = 0.35;
 const SCUFFLE_M: f32 = 5.0;
 const SWING_RAD: f32 = 0.5;
 
@@ -173,8 +174,10 @@ impl Camera {
         let forward = Aim::new(self.yaw_rad + self.swing_rad, self.pitch_rad + mount.pitch_rad).direction();
         let right = self.aim().facing().perp() * mount.beside_m;
         let arm = Vec3::new(right.x, 0.0, right.y) - forward * wanted_m;
-        let wall = rules.arena.level.ray(self.focus, self.focus + arm * 1.06).filter(|touch| !touch.one_way);
-        let free_m = wanted_m * wall.map_or(1.0, |touch| (touch.share - 0.03).max(0.1));
+        // The picture's edges must clear the wall too.
+        let (across, up) = Eye { position: Vec3::ZERO, focus: forward, field_of_view_rad }.axes();
+        let ends = [across, -across, up, -up, Vec3::ZERO].map(|side| self.focus + arm * 1.06 + side * CLEARANCE_M);
+        let free_m = wanted_m * ends.into_iter().map(|end| open_share(rules, self.focus, end)).fold(1.0, f32::min);
         self.distance_m = free_m.min(self.distance_m + (free_m - self.distance_m) * ease(5.0, seconds));
         let position = self.focus + arm * self.distance_m / wanted_m;
         self.eye = Eye { position, focus: position + forward * self.distance_m, field_of_view_rad };
@@ -199,6 +202,19 @@ impl Camera {
         let position = focus + Vec3::new(0.0, 0.09, 1.0) * self.distance_m;
         self.eye = Eye { position, focus, field_of_view_rad: FIELD_OF_VIEW_RAD };
     }
+}
+
+/// How much of a line the camera can back along. It passes through platforms.
+fn open_share(rules: &Rules, from: Vec3, to: Vec3) -> f32 {
+    let (mut start, way) = (from, (to - from).normalize_or_zero());
+    for _ in 0..8 {
+        match rules.arena.level.ray(start, to) {
+            Some(touch) if touch.one_way => start = touch.point + way * 0.05,
+            Some(touch) => return (touch.point.distance(from) / to.distance(from) - 0.02).max(0.01),
+            None => break,
+        }
+    }
+    1.0
 }
 
 /// Whether players aim with a crosshair.

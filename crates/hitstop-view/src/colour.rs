@@ -1,6 +1,7 @@
 //! Colours that the scene and the HUD share.
 
 use glam::{Vec3, Vec4};
+use hitstop_sim::{CharacterView, Rules};
 
 /// An sRGB colour from `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Vec3 {
@@ -28,8 +29,17 @@ pub fn linear(colour: Vec3) -> Vec3 {
 }
 
 /// A character's colour, in sRGB: its team's, or else its own.
-pub fn of_player(character: &hitstop_sim::CharacterView) -> Vec3 {
+pub fn of_player(character: &CharacterView) -> Vec3 {
     const PLAYERS: [u32; 8] = [0xff4757, 0x2e9bff, 0xffc928, 0x35d97c, 0xb45cff, 0xff8a2b, 0x22e0e0, 0xff6ec7];
     let index = character.team.checked_sub(1).unwrap_or(character.colour);
     rgb(PLAYERS[usize::from(index) % PLAYERS.len()])
+}
+
+/// As [`of_player`]; but monsters are all one colour, and where all players are one team each keeps its own.
+pub fn of_character(rules: &Rules, character: &CharacterView) -> Vec3 {
+    match character.monster {
+        Some(_) => rgb(0xff7a1a),
+        None if rules.mode.teams == 1 => of_player(&CharacterView { team: 0, ..*character }),
+        None => of_player(character),
+    }
 }

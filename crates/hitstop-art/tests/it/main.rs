@@ -2,6 +2,7 @@
 
 mod bots;
 mod dummies;
+mod levels;
 mod moves;
 mod room;
 mod tool;

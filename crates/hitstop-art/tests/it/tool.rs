@@ -1,6 +1,6 @@
 //! The tool, as its users run it.
 
-use hitstop_art::{ART_DIR, RIGS_DIR, build};
+use hitstop_art::{ART_DIR, BOSS_DIR, KEEP_SOURCE, RIGS_DIR, build, build_level};
 use std::{fs, path::Path};
 
 #[test]
@@ -11,6 +11,12 @@ fn the_committed_rigs_are_what_the_tool_writes() {
         let committed = fs::read(Path::new(RIGS_DIR).join(&name)).unwrap();
         assert!(committed == bytes, "{name} is stale: run `cargo run -p hitstop-art --example write`");
     }
+}
+
+#[test]
+fn the_committed_level_is_what_the_tool_writes() {
+    let committed = fs::read(Path::new(BOSS_DIR).join("levels/keep.glb")).unwrap();
+    assert!(committed == build_level(KEEP_SOURCE).unwrap(), "run `cargo run -p hitstop-art --example write`");
 }
 
 #[test]

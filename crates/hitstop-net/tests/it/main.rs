@@ -1,6 +1,7 @@
 //! Hosts and clients on a virtual clock.
 
 mod area;
+mod boss;
 mod hostile;
 mod input;
 mod rollback;

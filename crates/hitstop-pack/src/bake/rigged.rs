@@ -209,7 +209,7 @@ impl Rigged {
     }
 
     pub fn look(self, cuts: Vec<Cut>) -> RigLook {
-        RigLook { model: self.skeleton.model, import: self.skeleton.import, cuts }
+        RigLook { model: self.skeleton.model, import: self.skeleton.import, hidden: Vec::new(), scale: 1.0, cuts }
     }
 }
 

@@ -3,9 +3,10 @@
 use super::hitbox::{self, Traits};
 use super::{Context, monster, spawns};
 use crate::format;
+use crate::level::{Layout, Role};
 use crate::library::Item;
 use crate::report::Report;
-use crate::{ArenaLook, Colour};
+use crate::{ArenaLook, Colour, LevelLook, Model};
 use glam::{Vec2, Vec3};
 use hitstop_sim::Points;
 use hitstop_sim::level::{Block, BlockKind, Level};
@@ -42,11 +43,16 @@ pub(super) fn compile(
     let (blocks, colours): (Vec<_>, Vec<_>) = blocks(spec, cx.report).into_iter().unzip();
     let written = ["boxes", "ramps", "platforms"].into_iter().filter(|key| spec.source.gives(key));
     let written: usize = written.filter_map(|key| Some(spec.source.get(key)?.items().len())).sum();
-    let is_whole =
-        spec.source.get("floor").is_some() && blocks.len() == written + usize::from(spec.source.gives("floor"));
-    let extent = blocks.iter().map(|block| block.bounds).chain(spec.spawns.iter().map(|spawn| Aabb::point(spawn.at)));
+    let model = spec.level.as_ref().and_then(|path| Model::load(cx.files, path, cx.report));
+    let layout = model.as_ref().and_then(|model| layout(model, spec, cx.report));
+    let has_ground = if spec.source.gives("level") { layout.is_some() } else { spec.source.get("floor").is_some() };
+    let is_whole = has_ground && blocks.len() == written + usize::from(spec.source.gives("floor"));
+    let level = layout.map_or(&Level::default(), |layout| &layout.level).with_blocks(blocks);
+    let spawns = spawns::compile(spec, layout, plane, cx.report);
+    let extent = level.bounds().into_iter().chain(spawns.iter().map(|spawn| Aabb::point(spawn.position)));
     let usual_zone = extent.reduce(Aabb::union).unwrap_or_default().plus(BLAST_MARGINS);
-    let blast_zone = spec.blast_zone.as_ref().and_then(|zone| region(zone, cx.report));
+    let blast_zone =
+        spec.blast_zone.as_ref().and_then(|zone| region(zone, cx.report)).or(layout.and_then(|it| it.blast_zone));
     for name in [
         spec.pickups.iter().nth(MAX_FEATURES).map(|(name, _)| name),
         spec.hazards.iter().nth(MAX_FEATURES).map(|(name, _)| name),
@@ -62,10 +68,10 @@ pub(super) fn compile(
     }
     let mut arena = Arena {
         name: item.name.clone(),
-        level: Level::new(blocks),
-        spawns: spawns::compile(spec, plane, cx.report),
+        level,
+        spawns,
         monsters: Vec::new(),
-        bounds: spec.bounds.as_ref().and_then(|bounds| region(bounds, cx.report)),
+        bounds: spec.bounds.as_ref().and_then(|bounds| region(bounds, cx.report)).or(layout.and_then(|it| it.bounds)),
         blast_zone: blast_zone
             .unwrap_or(Aabb { min: usual_zone.min.max(WORLD.min), max: usual_zone.max.min(WORLD.max) }),
         pickups: spec.pickups.iter().map(|(name, spec)| pickup(&name.text, spec, cx)).collect(),
@@ -73,15 +79,31 @@ pub(super) fn compile(
     };
     // With a block missing, spawns would seem to have no ground.
     if is_whole {
-        spawns::check_room(spec, &arena, plane, kinds, cx.report);
+        spawns::check_room(spec, layout, &arena, plane, kinds, cx.report);
         arena.monsters = monster::homes(spec, &arena, mode, kinds, cx);
     }
     let format::Palette { sky, horizon, sun, .. } = spec.palette;
-    Some((arena, ArenaLook { title: item.menu.title.clone(), sky, horizon, sun, blocks: colours }))
+    let level = model.as_ref().zip(layout).map(|(model, layout)| level_look(model, layout));
+    Some((arena, ArenaLook { title: item.menu.title.clone(), sky, horizon, sun, blocks: colours, level }))
+}
+
+fn layout<'a>(model: &'a Model, spec: &format::Arena, report: &mut Report) -> Option<&'a Layout> {
+    let place = spec.source.place_of("level");
+    model.layout().map_err(|(cause, help)| report.add(place, format!("{}: {cause}", model.path()), help)).ok()
+}
+
+fn level_look(model: &Model, layout: &Layout) -> LevelLook {
+    let nodes = |roles: &[Role]| (0..layout.roles.len()).filter(|&node| roles.contains(&layout.roles[node])).collect();
+    LevelLook {
+        model: model.clone(),
+        nodes: nodes(&[Role::Solid, Role::Decor]),
+        platform_nodes: nodes(&[Role::Platform]),
+        platforms: layout.platforms.clone(),
+    }
 }
 
 fn blocks(spec: &format::Arena, report: &mut Report) -> Vec<(Block, Colour)> {
-    if spec.source.get("floor").is_none() {
+    if spec.source.get("floor").is_none() && !spec.source.gives("level") {
         report.lacks(&spec.source, "floor", "add `floor = { size = [30, 30] }`, or `floor = false` for none");
     }
     let palette = &spec.palette;

@@ -31,8 +31,9 @@ pub(super) fn compile(mode: &format::Mode, kinds: &[Kind], cx: &mut Context) -> 
     };
     let phase = |&(name, spec): &(&Name, &format::Phase)| Phase {
         name: name.text.clone(),
-        ignores_input: spec.ignores_input,
-        harmless: spec.harmless,
+        ignores_input: spec.ignores_input || spec.lobby,
+        harmless: spec.harmless || spec.lobby,
+        lobby: spec.lobby,
         joiners_wait: spec.joiners_wait,
         on_enter: spec.on_enter.clone(),
         on_leave: spec.on_leave.clone(),

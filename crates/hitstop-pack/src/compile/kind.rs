@@ -1,7 +1,7 @@
 //! A character, as one kit and mode play it.
 
 use super::moves::Moves;
-use super::{Context, monster};
+use super::{Context, monster, scale};
 use crate::bake::state_named;
 use crate::format::{self, Format, Name, Table, Time, check_keys, sin_cos};
 use crate::library::Item;
@@ -33,6 +33,7 @@ pub(super) fn compile(
         format::Character::read(&unmerged.source.with(overrides.value).over(&unmerged.source), cx.report)
     });
     let spec = merged.as_ref().unwrap_or(unmerged);
+    let (first_move, first_hitbox) = (cx.moves.len(), cx.hitboxes.len());
     let mut moves = Moves::new(spec, unmerged, cx);
     let bindings = bindings(&spec.kit, &mut moves, cx);
     let brain = spec.monster.as_ref().map(|spec| monster::brain(spec, &mut moves, cx));
@@ -42,7 +43,10 @@ pub(super) fn compile(
     }
     moves.compile(cx);
     let props = spec.kit.props.iter().filter_map(|(name, spec)| prop(name, spec, &mut moves, cx)).collect();
-    let (body, rig) = moves.body.finish(cx);
+    let (body, mut rig) = moves.body.finish(cx);
+    if let Some((look, spec)) = rig.as_mut().zip(spec.rig.as_ref()) {
+        look.hidden = hidden(&look.model, &spec.hide, cx);
+    }
     // A monster's defaults are its own, and not those of the mode's players.
     let defaults = mode.filter(|_| brain.is_none());
     let written = defaults.map_or(spec.kit.movement.clone(), |mode| spec.kit.movement.over(&mode.movement));
@@ -51,7 +55,7 @@ pub(super) fn compile(
         walk.speed = MONSTER_SPEED;
     }
     let usual_health = if brain.is_some() { MONSTER_HEALTH } else { Health::Percent };
-    let kind = Kind {
+    let mut kind = Kind {
         name: character.name.clone(),
         playable: spec.kit.playable.unwrap_or(brain.is_none()),
         health: spec.kit.health.or(defaults.map(|mode| mode.health)).unwrap_or(usual_health),
@@ -63,7 +67,29 @@ pub(super) fn compile(
         bindings,
         brain,
     };
-    Some((kind, CharacterLook { title: character.menu.title.clone(), colour: character.menu.colour, rig, props }))
+    let mut look = CharacterLook { title: character.menu.title.clone(), colour: character.menu.colour, rig, props };
+    if spec.scale != 1.0 {
+        scale::kind(&mut kind, &mut look, spec.scale);
+        cx.moves[first_move..].iter_mut().for_each(|of| scale::stages(of, spec.scale));
+        cx.hitboxes[first_hitbox..].iter_mut().for_each(|hitbox| scale::hitbox(hitbox, spec.scale));
+    }
+    Some((kind, look))
+}
+
+fn hidden(model: &Model, parts: &[format::Part], cx: &mut Context) -> Vec<usize> {
+    let (rig, shown) = (model.rig(), model.rig().shown_meshes());
+    let meshes = || shown.iter().map(|&(node, _)| (node, rig.nodes()[node].name.as_deref().unwrap_or_default()));
+    let mut hidden = Vec::new();
+    for part in parts {
+        let is_it = |&(node, name): &(usize, &str)| part.name.as_ref().map_or(node == part.index, |it| it == name);
+        let before = hidden.len();
+        hidden.extend(meshes().filter(is_it).map(|(node, _)| node));
+        if hidden.len() == before {
+            let name = part.name.clone().unwrap_or_else(|| part.index.to_string());
+            cx.report.unknown(part.place, "node with a mesh", &name, meshes().map(|(_, name)| name));
+        }
+    }
+    hidden
 }
 
 fn bindings(kit: &format::Kit, moves: &mut Moves, cx: &mut Context) -> Vec<Binding> {

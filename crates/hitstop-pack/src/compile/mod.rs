@@ -10,6 +10,7 @@ mod mode;
 mod monster;
 mod moves;
 mod projectile;
+mod scale;
 mod shared;
 mod spawns;
 mod stage;

@@ -1,6 +1,8 @@
 //! Spawn points, and whether a character can stand on each.
 
+use crate::error::quoted;
 use crate::format::{self, sin_cos};
+use crate::level::{Layout, Marker};
 use crate::report::Report;
 use glam::{Vec2, Vec3};
 use hitstop_sim::rules::{Arena, Kind, Plane, Spawn};
@@ -11,18 +13,32 @@ const SLACK_M: f32 = 0.002;
 /// What is wrong with a place, and the fix.
 pub(super) type Fault = (String, &'static str);
 
-pub(super) fn compile(spec: &format::Arena, plane: Plane, report: &mut Report) -> Vec<Spawn> {
+/// Those of the arena's file, or else those of its level.
+pub(super) fn compile(spec: &format::Arena, layout: Option<&Layout>, plane: Plane, report: &mut Report) -> Vec<Spawn> {
     let help = "add `spawns = [[-3, 0, 0], [3, 0, 0]]`";
-    report.lacks(&spec.source, "spawns", help);
     if let Some(list) = spec.source.get("spawns").filter(|list| list.items().is_empty()) {
         report.add(list.place, "an arena needs a spawn point", help);
+    } else if !spec.source.gives("level") {
+        report.lacks(&spec.source, "spawns", help);
+    } else if !spec.source.gives("spawns") && layout.is_some_and(|layout| layout.spawns.is_empty()) {
+        let help = format!("add an empty node named `spawn` where the feet go, or {help}");
+        report.add(spec.source.place_of("level"), "this level has no spawn point", help);
     }
-    let centre = spec.spawns.iter().map(|spawn| spawn.at).sum::<Vec3>() / spec.spawns.len().max(1) as f32;
-    let spawn = |spawn: &format::Spawn| {
-        let inward = Vec2::new(centre.x - spawn.at.x, centre.z - spawn.at.z).normalize_or(Vec2::Y);
-        Spawn { position: spawn.at, facing: facing(spawn.facing.map_or(inward, heading), plane) }
+    let written = spec.spawns.iter().map(|spawn| (spawn.at, spawn.facing.map(heading)));
+    // An editor seldom puts a node exactly on the line.
+    let on_plane = |at: Vec3| if plane == Plane::Line && at.z.abs() < 0.25 { at.with_z(0.0) } else { at };
+    let marked = markers(spec, layout).iter().map(|marker| (on_plane(marker.position), marker.facing));
+    let places: Vec<_> = written.chain(marked).collect();
+    let centre = places.iter().map(|(at, _)| *at).sum::<Vec3>() / places.len().max(1) as f32;
+    let spawn = |&(at, turned): &(Vec3, Option<Vec2>)| {
+        let inward = Vec2::new(centre.x - at.x, centre.z - at.z).normalize_or(Vec2::Y);
+        Spawn { position: at, facing: facing(turned.unwrap_or(inward), plane) }
     };
-    spec.spawns.iter().map(spawn).collect()
+    places.iter().map(spawn).collect()
+}
+
+fn markers<'a>(spec: &format::Arena, layout: Option<&'a Layout>) -> &'a [Marker] {
+    layout.filter(|_| !spec.source.gives("spawns")).map_or(&[], |layout| &layout.spawns)
 }
 
 /// The way that is this many degrees from +Z toward +X.
@@ -41,16 +57,22 @@ pub(super) fn facing(heading: Vec2, plane: Plane) -> Vec2 {
 
 pub(super) fn check_room(
     spec: &format::Arena,
+    layout: Option<&Layout>,
     arena: &Arena,
     plane: Plane,
     kinds: &[Kind],
     report: &mut Report,
 ) -> Option<()> {
-    report.spend(spec.spawns.len() * (kinds.len() + 1), spec.source.place)?;
+    report.spend(arena.spawns.len() * (kinds.len() + 1), spec.source.place)?;
     let players = &kinds[..kinds.partition_point(|kind| kind.playable)];
     for spawn in &spec.spawns {
         if let Err((message, help)) = check_place(spawn.at, arena, plane, players) {
             report.add(spawn.source.place, message, help);
+        }
+    }
+    for (marker, spawn) in markers(spec, layout).iter().zip(&arena.spawns) {
+        if let Err((message, help)) = check_place(spawn.position, arena, plane, players) {
+            report.add(spec.source.place_of("level"), format!("the node {}: {message}", quoted(&marker.name)), help);
         }
     }
     Some(())

@@ -11,6 +11,8 @@ type Extent = Positive<8000>;
 tables! {
     /// Where a match is played.
     struct Arena {
+        /// A .glb or .gltf file, whose triangles are solid and whose named nodes give spawn points and regions.
+        level: Option<Path>,
         /// The ground, or `false` for none.
         floor: Option<Floor>,
         /// Where characters start.
@@ -167,7 +169,8 @@ keywords! {
 
 impl Arena {
     pub fn suits(&self, mode: &Item<Mode>) -> bool {
-        let fits_any = || mode.spec.plane == Plane::Free || self.spawns.iter().all(|spawn| spawn.at.z == 0.0);
+        let is_on_a_line = || self.level.is_none() && self.spawns.iter().all(|spawn| spawn.at.z == 0.0);
+        let fits_any = || mode.spec.plane == Plane::Free || is_on_a_line();
         let is_listed = |modes: &Vec<Name>| modes.iter().any(|name| mode.lineage.contains(&name.text));
         self.plane.0.map_or_else(fits_any, |plane| plane == mode.spec.plane)
             && self.modes.as_ref().is_none_or(is_listed)

@@ -15,6 +15,8 @@ tables! {
         radius: Positive<100> = 0.4,
         /// Its height against the level and other bodies; the rig's `height`, or 1.8, by default.
         height: Option<Positive<100>>,
+        /// Multiplies its size, and with it its hurtboxes, hitboxes, lunges, props and attack ranges.
+        scale: Positive<20> = 1,
         /// Its skeleton and clips.
         rig: Option<Short<Rig, Path>>,
         /// Makes it a monster's template.
@@ -138,6 +140,8 @@ tables! {
         lift: Number<-100, 100> = 0,
         /// The bone that carries root motion; found by default.
         root: Option<Part>,
+        /// Nodes whose meshes are not drawn.
+        hide: Vec<Part>,
         /// How long a cross-fade takes.
         fade: Brief = 6,
     }

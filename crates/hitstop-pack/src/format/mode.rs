@@ -199,6 +199,8 @@ tables! {
         harmless: bool = false,
         /// Whether one who joins sits out until the next reset.
         joiners_wait: bool = false,
+        /// Whether players choose their character and team in it. It is harmless, and ignores other input.
+        lobby: bool = false,
         /// What happens as it starts.
         on_enter: Vec<FlowAction>,
         /// What happens as it ends.

@@ -16,6 +16,8 @@ tables! {
         title: String = "",
         /// A line about the game.
         description: String = "",
+        /// Whether the default pack's characters, moves, rigs and counters are added to its own.
+        default_characters: bool = false,
         /// Effects that wear off. A built-in name changes that status.
         statuses: Named<Status>,
         /// Whole numbers that every character has. A built-in name changes that counter.

@@ -1,5 +1,6 @@
 //! A new pack: the default one, and a fighter that is guessed from a rig. `docs/rigs.md` lists the guesses.
 
+mod arena;
 mod blow;
 mod capsule;
 mod clips;
@@ -13,6 +14,7 @@ mod source;
 mod stance;
 mod words;
 
+pub use arena::NewArena;
 pub use source::RigSource;
 
 use crate::{Error, Errors, Pack};
@@ -74,9 +76,9 @@ impl Scaffold {
                 .error(&format!("it has more than {MAX_NODES} nodes"), "export the character alone")
                 .into());
         }
-        let name = free_name(source.title(), &base);
+        let name = free_name(source.title(), "characters", "fighter", &base);
         let mut notes = source.notes().to_vec();
-        let copy = source.copy_into(&name, &mut notes)?;
+        let copy = source.copy_into(&format!("rigs/{name}"), &mut notes)?;
         let mut states = clips::for_states(rig);
         let figure = Figure::of(rig, &mut states).map_err(|(cause, help)| source.error(cause, help))?;
         let moves = moves::plan(&figure, &states);
@@ -129,9 +131,9 @@ impl Scaffold {
     }
 }
 
-/// A character's name that is like `title`, and that the pack does not use.
-fn free_name(title: &str, pack: &Pack) -> String {
-    let mut name = words::identifier(title).unwrap_or_else(|| "fighter".into());
+/// A name that is like `title`, or else `usual`, and that no file in the pack's `folder` has.
+fn free_name(title: &str, folder: &str, usual: &str, pack: &Pack) -> String {
+    let mut name = words::identifier(title).unwrap_or_else(|| usual.into());
     name.truncate(MAX_NAME_BYTES);
-    if pack.file(&format!("characters/{name}.toml")).is_some() { format!("my_{name}") } else { name }
+    if pack.file(&format!("{folder}/{name}.toml")).is_some() { format!("my_{name}") } else { name }
 }

@@ -85,8 +85,8 @@ impl RigSource {
         Error::in_file(&self.shown, cause, help)
     }
 
-    /// The rig's files and images under `rigs/NAME`, nested as deep as their paths climb with `..`.
-    pub(super) fn copy_into(&self, name: &str, notes: &mut Vec<String>) -> Result<Copied<'_>, Error> {
+    /// The rig's files and images under `folder`, nested as deep as their paths climb with `..`.
+    pub(super) fn copy_into(&self, folder: &str, notes: &mut Vec<String>) -> Result<Copied<'_>, Error> {
         let mut files = Vec::new();
         for (path, bytes) in &self.reader.kept {
             let help = "export the rig as one .glb file";
@@ -103,7 +103,7 @@ impl RigSource {
             }
         }
         let levels = files.iter().filter_map(|(path, _)| climb(path)).max().unwrap_or(0);
-        let folder = format!("rigs/{name}{}", "/model".repeat(levels));
+        let folder = format!("{folder}{}", "/model".repeat(levels));
         let placed = files.into_iter().filter_map(|(path, bytes)| Some((resolve(&format!("{folder}/{path}"))?, bytes)));
         let files = placed.collect();
         Ok(Copied { path: if self.is_folder { folder } else { format!("{folder}/{}", self.model) }, files })

@@ -88,7 +88,7 @@ impl Ending {
                 name: member.name.as_deref(),
                 sub: member.subject.as_deref(),
                 bot: member.bot,
-                character: &rules[member.kind].name,
+                character: &rules[seen.map_or(member.kind, |seen| seen.kind)].name,
                 team: Some(score.team).filter(|team| *team > 0).or(member.team),
                 won: seen.is_some_and(|seen| Some(seen.side()) == self.winner),
                 left: self.leavers.contains_key(id),

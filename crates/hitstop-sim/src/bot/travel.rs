@@ -2,6 +2,7 @@
 
 use super::Mind;
 use super::sight::Scene;
+use crate::level::{Detour, Footing};
 use crate::rules::{Binding, HitboxId};
 use crate::shape::{Aabb, Solid, flat, raised, turned};
 use crate::{Buttons, HitboxView};
@@ -17,6 +18,8 @@ pub(super) struct Route {
     lefthanded: bool,
     /// A way round something, and for how much longer it keeps to it.
     detour: (Vec2, u16),
+    /// Its way round walls that it cannot jump.
+    long_way: Detour,
     /// Whether it has used a rising move since it last stood or was hit.
     has_risen: bool,
 }
@@ -71,6 +74,14 @@ impl Scene<'_> {
         self.rules.arena.level.traps(place, self.kind.radius_m, self.kind.height_m * 0.7)
     }
 
+    /// Whether a wall or a ledge that is too high to jump lies between it and `place`.
+    fn is_walled_off(&self, place: Vec3) -> bool {
+        let (level, lift) = (&self.rules.arena.level, Vec3::Y * (self.climb_m() * 0.7).max(0.6));
+        let is_solid = |from, to| level.ray(from, to).is_some_and(|touch| !touch.one_way);
+        let is_high = place.y - self.me.position.y > self.climb_m();
+        is_solid(self.me.position + lift, place + lift) || (is_high && is_solid(place + lift, place - Vec3::Y * 0.2))
+    }
+
     /// How high its remaining jumps take it.
     fn climb_m(&self) -> f32 {
         let movement = &self.kind.movement;
@@ -117,6 +128,9 @@ impl Scene<'_> {
 impl Mind {
     /// Heads for a place: up to it, down to it, and over a gap if it `leaps`.
     pub(super) fn go_to(&mut self, scene: &Scene, place: Vec3, leaps: bool) {
+        if self.go_the_long_way(scene, place) {
+            return;
+        }
         let (toward, range_m) = scene.bearing(place);
         let (me, above_m) = (scene.me, place.y - scene.me.position.y);
         if leaps && me.grounded && range_m > 2.0 && !scene.has_ground_along(toward, 1.2) {
@@ -136,6 +150,22 @@ impl Mind {
         } else if above_m < -1.0 && range_m < 4.0 && me.grounded {
             self.descend(scene);
         }
+    }
+
+    fn go_the_long_way(&mut self, scene: &Scene, place: Vec3) -> bool {
+        let (me, long_way) = (scene.me, &mut self.route.long_way);
+        if scene.on_a_line() || !me.grounded || (long_way.via.is_none() && !scene.is_walled_off(place)) {
+            return false;
+        }
+        let walker = scene.kind.mover(me.position, Vec3::ZERO, Footing::Ground);
+        let via = long_way.steer(&scene.rules.arena.level, walker, place, scene.rules.mode.tick_hz);
+        let Some(way) = via.map(|via| (via - flat(me.position)).normalize_or_zero()) else { return false };
+        let is_safe = scene.is_safe(way);
+        if is_safe {
+            self.hands.unlock();
+            self.hands.push(way);
+        }
+        is_safe
     }
 
     /// Drops through a platform that has ground under it, or leaves something solid by its side.

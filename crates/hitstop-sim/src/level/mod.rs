@@ -6,12 +6,14 @@
 mod brush;
 mod contacts;
 mod convex;
+mod detour;
 mod mesh;
 mod slide;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+pub(crate) use detour::Detour;
 pub(crate) use slide::Mover;
 
 use crate::shape::Aabb;

@@ -22,6 +22,9 @@ pub struct Phase {
     pub harmless: bool,
     /// Whether one who joins during it sits out until the next reset.
     pub joiners_wait: bool,
+    /// Whether it waits for a match that can start. It ignores input; but under full sync, a player who is not ready
+    /// changes character with slot 1, and team with slot 2.
+    pub lobby: bool,
     /// What happens as it starts.
     pub on_enter: Vec<FlowAction>,
     /// What happens as it ends.
@@ -60,7 +63,7 @@ pub enum Condition {
     Rounds(u8),
     /// One side has won at least this many rounds in a row.
     WinsInARow(u8),
-    /// Every player holds the ready button.
+    /// Every player holds the ready button. A lobby also needs enough players, and two teams if the mode has them.
     AllReady,
     /// Every player is out for good.
     NoPlayerLeft,

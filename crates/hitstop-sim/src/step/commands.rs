@@ -35,10 +35,14 @@ fn hand_out(world: &mut World, rules: &Rules, inputs: &[(CharacterId, Input)]) {
         character.input = character.input.neutral();
     }
     let ignored = rules[world.progress.phase].ignores_input;
+    let chooses = ignored && rules[world.progress.phase].lobby && rules.mode.area().is_none();
     for &(id, mut input) in inputs {
         let Some(character) = world.character_mut(id).filter(|it| !it.is_monster()) else { continue };
         // A tap shorter than a tick is held for one.
         input.held |= input.pressed;
+        if chooses && !input.held.contains(Buttons::READY) {
+            choose(character, input.pressed, rules);
+        }
         if ignored {
             input = Input { held: input.held & Buttons::READY, seen: input.seen, ..input.neutral() };
         }
@@ -46,6 +50,20 @@ fn hand_out(world: &mut World, rules: &Rules, inputs: &[(CharacterId, Input)]) {
             input.stick.z = 0;
         }
         character.input = input;
+    }
+}
+
+/// Choices are presses, so they are predicted, rolled back and recorded like any other.
+#[cold]
+fn choose(character: &mut Character, pressed: Buttons, rules: &Rules) {
+    if pressed.contains(Buttons::SLOT_1) {
+        let count = rules.kinds.len();
+        let mut later = (1..=count).map(|step| KindId(((usize::from(character.kind.0) + step) % count) as u16));
+        character.kind = later.find(|&kind| rules[kind].playable).unwrap_or(character.kind);
+        character.renew(Spawn { position: character.position, facing: character.facing }, rules);
+    }
+    if pressed.contains(Buttons::SLOT_2) && rules.mode.teams > 1 {
+        character.team = character.team % rules.mode.teams + 1;
     }
 }
 

@@ -75,7 +75,12 @@ fn holds(condition: Condition, world: &World, rules: &Rules) -> bool {
         Condition::Defeated(kind) => {
             !monsters.iter().any(|it| it.is_alive() && kind.is_none_or(|kind| kind == it.kind))
         }
-        Condition::AllReady => !players.is_empty() && players.iter().all(|player| player.holds(Buttons::READY)),
+        Condition::AllReady => {
+            let is_one_sided = || rules.mode.teams > 1 && players.iter().all(|player| player.team == players[0].team);
+            let is_no_match =
+                || rules[world.progress.phase].lobby && (!enough || (players.len() > 1 && is_one_sided()));
+            !players.is_empty() && players.iter().all(|player| player.holds(Buttons::READY)) && !is_no_match()
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a monster remembers.
 
 use super::Character;
+use crate::level::Detour;
 use crate::rules::Brain;
 use crate::{CharacterId, Points};
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,7 @@ pub(crate) struct Mind {
     pub flinch_ticks: u16,
     /// The nearest that it has come to home on its way there.
     pub nearest_m: f32,
+    pub detour: Detour,
     /// The damage since it was last stunned.
     pub shrugged: Points,
     /// Whether it has been stunned since it last finished an attack.

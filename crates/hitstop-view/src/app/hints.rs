@@ -32,8 +32,15 @@ impl App {
         } else if let Some(server) =
             self.game.server.as_ref().filter(|_| matches!(stage, Stage::Waiting | Stage::Lobby))
         {
-            let words = format!("Hosting at {}. Press Esc to copy the invite.", server.invite().address());
-            canvas.note(middle(130.0), Align2::CENTER_CENTER, &words, 600.0, WHITE);
+            let words =
+                format!("Hosting at {} (TCP and UDP). Press Esc to copy the invite.", server.invite().address());
+            canvas.note(
+                middle(if stage == Stage::Lobby { 40.0 } else { 130.0 }),
+                Align2::CENTER_CENTER,
+                &words,
+                600.0,
+                WHITE,
+            );
         }
     }
 

@@ -116,7 +116,8 @@ impl Shot {
             let offset = body.position + Vec3::Y * rules[body.kind].height_m / 2.0 - self.from;
             offset.distance(way * offset.dot(way).max(0.0))
         };
-        let nearest = || self.bodies.iter().filter(|it| gap_m(it) < NEAR_M).min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
+        let nearest =
+            || self.bodies.iter().filter(|it| gap_m(it) < NEAR_M).min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
         self.client.or(self.server).map_or_else(nearest, |struck| self.body(struck.victim))
     }
 }

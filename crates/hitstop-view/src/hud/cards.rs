@@ -3,6 +3,7 @@
 use super::{Hud, Roster, Sheet, Trace, flow};
 use crate::ui::{Canvas, DIM, GOLD, GREEN, INK, PALE, PANEL, RED, WHITE};
 use egui::{Align2, Color32, Rect, pos2, vec2};
+use hitstop_sim::rules::Condition;
 use hitstop_sim::{CharacterView, Points, State};
 
 const PER_ROW: usize = 8;
@@ -48,6 +49,22 @@ impl Hud {
         if flow::counts_kos(moment.rules) {
             super::table::draw_leaders(canvas, sheet);
         }
+    }
+
+    /// A bar along the top for the monster whose death ends this phase.
+    pub(super) fn draw_boss(&self, canvas: &Canvas, sheet: &Sheet) {
+        let (rules, view) = (sheet.moment.rules, sheet.moment.view);
+        let is_boss = |it: &&CharacterView| flow::ends_when(&rules[view.phase], Condition::Defeated(Some(it.kind)));
+        let Some(boss) = view.characters.iter().filter(|it| it.state.is_alive()).find(is_boss) else { return };
+        let rect = Rect::from_center_size(canvas.screen.center_top() + vec2(0.0, 88.0), vec2(560.0, 14.0));
+        canvas.title_within(
+            rect.left_top() - vec2(0.0, 6.0),
+            Align2::LEFT_BOTTOM,
+            &sheet.kind(boss),
+            vec2(200.0, 16.0),
+            WHITE,
+        );
+        boss.health(rules).into_iter().for_each(|health| self.trace(boss).draw_bar(canvas, rect, health, RED, 1.0));
     }
 
     fn draw_card(&self, canvas: &Canvas, sheet: &Sheet, character: &CharacterView, rect: Rect) {

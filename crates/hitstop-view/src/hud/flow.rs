@@ -27,7 +27,7 @@ pub fn stage(rules: &Rules, view: &View) -> Stage {
     match (view.match_result, view.round_result) {
         (Some(outcome), _) => Stage::Results(outcome),
         _ if ends_when(phase, Condition::EnoughPlayers) => Stage::Waiting,
-        _ if ends_when(phase, Condition::AllReady) => Stage::Lobby,
+        _ if phase.lobby || ends_when(phase, Condition::AllReady) => Stage::Lobby,
         _ if is_fight(phase) => Stage::Fight,
         _ if next.is_some_and(is_fight) => {
             Stage::Countdown(view.phase_ticks_left.unwrap_or(0).div_ceil(rules.mode.tick_hz.into()).max(1))

@@ -69,7 +69,7 @@ impl Sheet<'_> {
     }
 
     fn colour(&self, character: &CharacterView) -> Color32 {
-        ui::colour(crate::colour::of_player(character))
+        ui::colour(crate::colour::of_character(self.moment.rules, character))
     }
 
     /// The announcement that a side has won, and that side's colour.
@@ -242,6 +242,7 @@ impl Hud {
             _ if roster == Roster::Versus => self.draw_versus(canvas, sheet),
             _ => {
                 self.draw_cards(canvas, sheet, roster);
+                self.draw_boss(canvas, sheet);
                 self.draw_news(canvas);
             }
         }
@@ -259,7 +260,7 @@ impl Hud {
 
     fn draw_news(&self, canvas: &Canvas) {
         for (line, (words, colour, age_s)) in self.news.iter().enumerate() {
-            let at = canvas.screen.center_top() + vec2(0.0, 84.0 + 22.0 * line as f32);
+            let at = canvas.screen.center_top() + vec2(0.0, 108.0 + 22.0 * line as f32);
             canvas.faded((NEWS_S - age_s) * 2.0).title(at, Align2::CENTER_TOP, words, 13.0, *colour);
         }
     }

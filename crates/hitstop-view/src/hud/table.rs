@@ -4,7 +4,7 @@ use super::Sheet;
 use super::flow::{self, Stage};
 use crate::controls::{Action, Hands};
 use crate::ui::{Canvas, DIM, GOLD, GREEN, INK, PALE, PANEL, WHITE};
-use egui::{Align2, Color32, Rect, pos2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 use hitstop_sim::rules::Condition;
 use hitstop_sim::{CharacterView, Leader, Outcome};
 use std::cmp::Reverse;
@@ -86,6 +86,7 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>)
     let foot = top + vec2(-WIDTH / 2.0, pitch * rows.len() as f32 + 24.0);
     let vote = if stage == Stage::Lobby { "Ready" } else { "Rematch" };
     let foot = hands.filter(|_| votes).map_or(foot, |hands| canvas.hint(foot, &hands.label(Action::Ready), vote));
+    let foot = hands.map_or(foot, |hands| draw_choices(canvas, sheet, hands, foot));
     canvas.hint(foot, "Esc", "Menu");
     if let Some(ticks) = sheet.moment.view.phase_ticks_left {
         let words = format!("Next match in {:.0} s", sheet.moment.seconds(ticks).ceil());
@@ -93,7 +94,23 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>)
     }
 }
 
-fn draw_row(canvas: &Canvas, sheet: &Sheet, (place, character): (Option<usize>, &CharacterView), rect: Rect, votes: bool) {
+/// The keys that change the player's character and team, while they can.
+fn draw_choices(canvas: &Canvas, sheet: &Sheet, hands: &Hands, at: Pos2) -> Pos2 {
+    let (rules, is_undecided) = (sheet.moment.rules, sheet.moment.me().is_some_and(|me| !me.ready));
+    let chooses = is_undecided && rules[sheet.moment.view.phase].lobby && rules.mode.area().is_none();
+    let choices =
+        [("Character", rules.kinds.iter().filter(|it| it.playable).count()), ("Team", rules.mode.teams.into())];
+    let offered = Action::SLOTS.into_iter().zip(choices).filter(|(_, (_, count))| chooses && *count > 1);
+    offered.fold(at, |at, (action, (words, _))| canvas.hint(at, &hands.label(action), words))
+}
+
+fn draw_row(
+    canvas: &Canvas,
+    sheet: &Sheet,
+    (place, character): (Option<usize>, &CharacterView),
+    rect: Rect,
+    votes: bool,
+) {
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     canvas.slab(rect, if sheet.tag(character.id).is_some() { DIM } else { PANEL });
     canvas.slab(rect.with_max_x(rect.left() + 44.0), colour_of(sheet, character));

@@ -153,9 +153,10 @@ impl Renderer {
         self.light(figure, sun);
         self.draw_items(figure, pass, RenderStates { cull: Cull::None, ..SOLID }, is_figure);
         self.draw_items(outline, pass, RenderStates { cull: Cull::Front, ..SOLID }, is_figure);
-        for (program, wanted) in [(level, SOLID_LEVEL), (scenery, Finish::Scenery)] {
+        // Both sides of a level's triangles are solid, so both are drawn.
+        for (program, wanted, cull) in [(level, SOLID_LEVEL, Cull::None), (scenery, Finish::Scenery, Cull::Back)] {
             self.light(program, sun);
-            self.draw_items(program, pass, SOLID, |finish| finish == wanted);
+            self.draw_items(program, pass, RenderStates { cull, ..SOLID }, |finish| finish == wanted);
         }
         self.draw_sky(pass, sun)?;
         self.draw_sprites(pass);

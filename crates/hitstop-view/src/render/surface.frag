@@ -63,8 +63,11 @@ void main() {
     vec3 colour = albedo * (ambient + 0.28 * toEye + 0.75 * sun * band) + vGlow + rim * (0.16 * horizon + 0.14 * tint);
     colour = mix(colour, flash.rgb, flash.a);
 #elif defined(LEVEL)
+    vec4 texel = texture(image, vUv);
+    if (texel.a < cutoff) discard;
+    vec3 albedo = vColour * (textureSize(image, 0).x > 1 ? pow(texel.rgb, vec3(2.2)) : vec3(tiles(normal)));
     float lit = clamp(facing * 1.2, 0.0, 1.0) * sunlit(normal, 1.6);
-    vec3 colour = vColour * tiles(normal) * (ambient + 0.8 * sun * lit) + vGlow;
+    vec3 colour = albedo * (ambient + 0.8 * sun * lit) + vGlow;
 #else
     vec3 colour = vColour * (ambient + 0.8 * sun * max(facing, 0.0)) + vGlow;
     fog = mix(min(fog, 0.55), 1.0, (1.0 - smoothstep(-50.0, 8.0, vWorld.y)) * smoothstep(10.0, 60.0, range));

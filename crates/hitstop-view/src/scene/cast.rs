@@ -30,8 +30,8 @@ impl Drawable {
 pub struct Cast {
     /// By kind. A kind without a look is drawn as its capsules.
     looks: Vec<CharacterLook>,
-    /// By path. One that cannot be drawn is `None`.
-    models: BTreeMap<String, Option<Drawable>>,
+    /// By path and hidden nodes. One that cannot be drawn is `None`.
+    models: BTreeMap<(String, Vec<usize>), Option<Drawable>>,
 }
 
 impl Cast {
@@ -39,10 +39,16 @@ impl Cast {
     pub fn new(looks: Vec<CharacterLook>, flaws: &mut Vec<String>) -> Self {
         let mut models = BTreeMap::new();
         for look in &looks {
-            let body = look.rig.iter().map(|rig| (&rig.model, format!("{} is shown as capsules", look.title)));
-            let props = look.props.iter().map(|prop| (&prop.model, format!("The prop {} is left out", prop.name)));
-            for (model, outcome) in body.chain(props) {
-                models.entry(model.path().to_owned()).or_insert_with(|| load(model, &outcome, flaws));
+            let body = look
+                .rig
+                .iter()
+                .map(|rig| (&rig.model, &rig.hidden[..], format!("{} is shown as capsules", look.title)));
+            let props =
+                look.props.iter().map(|prop| (&prop.model, &[][..], format!("The prop {} is left out", prop.name)));
+            for (model, hidden, outcome) in body.chain(props) {
+                models
+                    .entry((model.path().to_owned(), hidden.to_vec()))
+                    .or_insert_with(|| load(model, hidden, &outcome, flaws));
             }
         }
         Self { looks, models }
@@ -50,6 +56,10 @@ impl Cast {
 
     pub fn look(&self, character: &CharacterView) -> Option<&CharacterLook> {
         self.looks.get(usize::from(character.kind.0))
+    }
+
+    fn drawable(&self, model: &hitstop_pack::Model, hidden: &[usize]) -> Option<&Drawable> {
+        self.models.iter().find(|(key, _)| key.0 == model.path() && key.1 == hidden)?.1.as_ref()
     }
 
     /// `tint` is sRGB.
@@ -84,9 +94,9 @@ impl Cast {
         let place = Affine3A::from_mat3_translation(character.frame().axes(), character.position);
         let pose = pose(rig, &rules[character.kind].body, &character.animation);
         let body =
-            self.models[rig.model.path()].as_ref().inspect(|body| body.draw(picture, place, &pose, tint, finish));
+            self.drawable(&rig.model, &rig.hidden).inspect(|body| body.draw(picture, place, &pose, tint, finish));
         for prop in look.props.iter().filter(|prop| prop.shows(character)) {
-            if let Some(model) = &self.models[prop.model.path()] {
+            if let Some(model) = self.drawable(&prop.model, &[]) {
                 model.draw(picture, place * prop.matrix(&pose).as_affine3a(), &model.rest, tint, finish);
             }
         }
@@ -112,9 +122,9 @@ fn pose(rig: &RigLook, body: &Body, animation: &Snapshot) -> Vec<DAffine3> {
     pose
 }
 
-fn load(source: &hitstop_pack::Model, outcome: &str, flaws: &mut Vec<String>) -> Option<Drawable> {
+fn load(source: &hitstop_pack::Model, hidden: &[usize], outcome: &str, flaws: &mut Vec<String>) -> Option<Drawable> {
     let path = source.path();
-    let model = Model::load(source).map_err(|why| flaws.push(format!("{outcome}: {path}: {why:#}"))).ok()?;
+    let model = Model::load(source, hidden).map_err(|why| flaws.push(format!("{outcome}: {path}: {why:#}"))).ok()?;
     flaws.extend(model.flaws.iter().map(|flaw| format!("{path}: {flaw}")));
     Some(Drawable { mesh: Arc::new(model.mesh), joints: model.joints, rest: source.rig().rest_pose().world })
 }
@@ -132,7 +142,7 @@ mod tests {
         let (mut worst_m, mut compared) = (0.0f32, 0);
         for (kind, look) in cast.looks.iter().enumerate() {
             let (body, model) = (&rules.kinds[kind].body, &look.rig.as_ref().unwrap().model);
-            let joints = &cast.models[model.path()].as_ref().unwrap().joints;
+            let joints = &cast.drawable(model, &[]).unwrap().joints;
             for (clip, time) in
                 (0..body.clips.len() as u8).flat_map(|clip| (0..=u16::MAX).step_by(1777).map(move |time| (clip, time)))
             {

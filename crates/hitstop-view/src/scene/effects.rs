@@ -39,7 +39,7 @@ impl Effects {
 
     pub fn react(&mut self, event: &Event, rules: &Rules, view: &View) {
         let owner = event.source.owner.and_then(|id| view.character(id));
-        let (at, tint) = (event.position, owner.map_or(Vec3::ONE, colour::of_player));
+        let (at, tint) = (event.position, owner.map_or(Vec3::ONE, |owner| colour::of_character(rules, owner)));
         match event.kind {
             EventKind::Hit { hitbox, impact, damage, knockback, .. } => {
                 let cue = rules[hitbox].hit.as_ref().and_then(|hit| hit.cue).map(|cue| Cue::of(rules, cue));
@@ -136,7 +136,9 @@ impl Effects {
     fn shot(&mut self, from: Vec3, to: Vec3) {
         let streaks = Spray { count: from.distance(to).min(60.0), speed: 40.0, scatter: 0.0, seconds: 0.07, ..SPARKS };
         let direction = (to - from).normalize_or(Vec3::Y);
-        self.particles.emit_from(streaks, |dice| (from.lerp(to, dice.between(0.0, 0.95)), direction));
+        self.particles.emit_from(Spray { radius_m: [0.025, 0.01], ..streaks }, |dice| {
+            (from.lerp(to, dice.between(0.0, 0.95)), direction)
+        });
         self.particles.emit(SPARKS.scaled(0.4), to, -direction);
     }
 

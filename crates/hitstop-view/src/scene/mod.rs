@@ -34,7 +34,8 @@ pub struct Scene {
     pub cast: Cast,
     pub effects: Effects,
     pub shapes: Shapes,
-    level: Arc<Mesh>,
+    /// Its blocks, and what its file shows.
+    level: Vec<Arc<Mesh>>,
     platforms: Vec<Platform>,
     scenery: Arc<Mesh>,
     sky: Sky,
@@ -51,9 +52,17 @@ impl Scene {
         let stone = look.blocks.first().map_or(Vec3::splat(0.3), |&floor| light(floor));
         let blocks = rules.arena.level.blocks().iter().zip(look.blocks.iter().map(|&block| light(block)));
         let (platforms, solids): (Vec<_>, _) = blocks.partition(|(block, _)| block.kind == BlockKind::Platform);
+        let mut platforms: Vec<_> =
+            platforms.into_iter().map(|(block, colour)| Platform::new(block, colour, accent)).collect();
+        let mut level = vec![stage::level(solids, accent)];
+        if let Some(file) = &look.level {
+            let (solid, one_way) = stage::of_file(file, &rules.arena.level, flaws);
+            level.push(solid);
+            platforms.extend((!one_way.indices.is_empty()).then(|| Platform::of_mesh(one_way, &file.platforms)));
+        }
         Self {
-            level: Arc::new(stage::level(solids, accent)),
-            platforms: platforms.into_iter().map(|(block, colour)| Platform::new(block, colour, accent)).collect(),
+            level: level.into_iter().filter(|mesh| !mesh.indices.is_empty()).map(Arc::new).collect(),
+            platforms,
             scenery: Arc::new(stage::scenery(&rules.arena, plane, stone, accent)),
             cast: Cast::new(looks.characters, flaws),
             effects: Effects::new(),
@@ -78,7 +87,7 @@ impl Scene {
     pub fn draw(&self, picture: &mut Picture, moment: &Moment, volumes: bool) {
         let Moment { rules, view, .. } = *moment;
         (picture.sky, picture.seconds) = (self.sky, self.seconds);
-        picture.add(&self.level, [Affine3A::IDENTITY], Vec3::ONE, SOLID_LEVEL);
+        self.level.iter().for_each(|mesh| picture.add(mesh, [Affine3A::IDENTITY], Vec3::ONE, SOLID_LEVEL));
         self.platforms.iter().for_each(|platform| platform.draw(picture));
         picture.add(&self.scenery, [Affine3A::IDENTITY], Vec3::ONE, Finish::Scenery);
         for character in view.characters.iter().filter(|character| character.state != State::Out) {
@@ -100,11 +109,12 @@ impl Scene {
         if !picture.eye.may_see(character.position, 3.0 * kind.height_m.max(kind.radius_m)) {
             return;
         }
-        let tint = colour::of_player(character);
+        let tint = colour::of_character(rules, character);
         let shimmer = 0.2 + 0.14 * (self.seconds * 24.0).sin();
         let glow = match character {
             CharacterView { invulnerable: true, .. } => Vec4::new(0.8, 0.95, 1.0, shimmer),
-            CharacterView { armoured: true, .. } => Vec4::new(1.0, 0.6, 0.05, shimmer),
+            // A boss's poise is armour nearly all the time.
+            CharacterView { armoured: true, monster: None, .. } => Vec4::new(1.0, 0.6, 0.05, shimmer),
             _ => Vec4::ZERO,
         };
         let flash = self.effects.flash(character.id).unwrap_or(glow);
@@ -115,7 +125,9 @@ impl Scene {
         if rules.mode.plane == Plane::Free {
             things::mark_ground(picture, rules, character.position, kind.radius_m * 1.6, paint(tint, 0.85));
         }
-        if volumes {
+        // The overlay shows through walls, so where aim matters it must not give away one who hides.
+        let head = character.position + Vec3::Y * kind.height_m * 0.9;
+        if volumes && !(crate::camera::aims(rules) && rules.arena.level.ray(picture.eye.position, head).is_some()) {
             overlay::draw_hurtboxes(picture, &self.shapes, rules, character);
         }
     }

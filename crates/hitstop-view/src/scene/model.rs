@@ -4,8 +4,8 @@ use crate::image;
 use crate::mesh::{Mesh, Paint, Texture, Vertex};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
-use hitstop_rig::Rig;
 use hitstop_rig::document::{Material, Primitive, TextureInfo};
+use hitstop_rig::{Pose, Rig};
 use std::collections::BTreeMap;
 
 /// The most vertices and indices of one model, together.
@@ -26,17 +26,28 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn load(source: &hitstop_pack::Model) -> Result<Self> {
+    /// All but the `hidden` nodes.
+    pub fn load(source: &hitstop_pack::Model, hidden: &[usize]) -> Result<Self> {
+        let model = Self::of_nodes(source, |node| !hidden.contains(&node), None)?;
+        ensure!(!model.mesh.indices.is_empty(), "it has no triangles");
+        Ok(model)
+    }
+
+    /// These nodes, which are in order, fixed where they rest. Its one joint is the file's own space.
+    pub fn load_still(source: &hitstop_pack::Model, nodes: &[usize]) -> Result<Self> {
+        Self::of_nodes(source, |node| nodes.binary_search(&node).is_ok(), Some(source.rig().rest_pose()))
+    }
+
+    fn of_nodes(source: &hitstop_pack::Model, shows: impl Fn(usize) -> bool, still: Option<Pose>) -> Result<Self> {
         let rig = source.rig();
         let model = Self { mesh: Mesh::default(), joints: Vec::new(), flaws: Vec::new() };
-        let mut loader = Loader { rig, source, model, skins: BTreeMap::new(), images: BTreeMap::new() };
+        let mut loader = Loader { rig, source, model, still, skins: BTreeMap::new(), images: BTreeMap::new() };
         let document = rig.asset().document();
-        for (node, mesh) in rig.shown_meshes() {
+        for (node, mesh) in rig.shown_meshes().into_iter().filter(|&(node, _)| shows(node)) {
             for primitive in &document.meshes[mesh].primitives {
                 loader.add(node, primitive)?;
             }
         }
-        ensure!(!loader.model.mesh.indices.is_empty(), "it has no triangles");
         Ok(loader.model)
     }
 }
@@ -45,6 +56,8 @@ struct Loader<'a> {
     rig: &'a Rig,
     source: &'a hitstop_pack::Model,
     model: Model,
+    /// The pose that is baked into the vertices, in place of joints.
+    still: Option<Pose>,
     /// Where each skin's joints start.
     skins: BTreeMap<usize, u32>,
     /// Where each of the file's images is in the mesh, if it could be read.
@@ -56,7 +69,7 @@ impl Loader<'_> {
         let document = self.rig.asset().document();
         ensure!(!primitive.needs_draco(document), "its mesh is compressed with Draco; export it without");
         let positions = self.attribute::<3>(primitive, "POSITION", None)?.unwrap_or_default();
-        let indices = self.triangles(primitive, positions.len())?;
+        let indices = self.rig.asset().triangles(primitive, positions.len())?;
         let elements = self.model.mesh.vertices.len() + self.model.mesh.indices.len() + positions.len() + indices.len();
         ensure!(elements <= MAX_ELEMENTS, "it has over {MAX_ELEMENTS} vertices and indices");
 
@@ -67,7 +80,10 @@ impl Loader<'_> {
             positions.into_iter().map(|at| Vertex::rigid(at.into(), Vec3::ZERO, paint, 0)).collect();
         self.set_normals(primitive, &indices, &mut vertices)?;
         self.set_colours(primitive, &mut vertices)?;
-        self.set_joints(node, primitive, &mut vertices)?;
+        match &self.still {
+            Some(pose) => place(pose.world[node].as_affine3a(), &mut vertices),
+            None => self.set_joints(node, primitive, &mut vertices)?,
+        }
         let texture = match &material.pbr_metallic_roughness.base_color_texture {
             Some(info) => self.set_texture(primitive, material, info, &mut vertices)?,
             None => None,
@@ -90,22 +106,6 @@ impl Loader<'_> {
         Ok(Some(
             values.numbers.chunks_exact(values.width).filter_map(|element| element.first_chunk().copied()).collect(),
         ))
-    }
-
-    /// Three indices for each triangle. Points and lines have none.
-    fn triangles(&self, primitive: &Primitive, count: usize) -> Result<Vec<u32>> {
-        let mut listed = match primitive.indices {
-            Some(accessor) => self.rig.asset().integers(accessor)?.numbers,
-            None => (0..count as u32).collect(),
-        };
-        ensure!(listed.iter().all(|&index| (index as usize) < count), "an index names a vertex that is not there");
-        let later = 2..listed.len();
-        Ok(match primitive.mode.unwrap_or(4) {
-            4 => listed.drain(..listed.len() / 3 * 3).collect(),
-            5 => later.flat_map(|at| [listed[at - 2], listed[at - 1 + at % 2], listed[at - at % 2]]).collect(),
-            6 => later.flat_map(|at| [listed[0], listed[at - 1], listed[at]]).collect(),
-            _ => Vec::new(),
-        })
     }
 
     fn set_normals(&self, primitive: &Primitive, indices: &[u32], vertices: &mut [Vertex]) -> Result<()> {
@@ -207,6 +207,14 @@ impl Loader<'_> {
         let bytes = self.source.image(source.context("it is neither a PNG nor a JPEG")?)?;
         images.push(image::decode(&bytes)?);
         Ok(images.len() - 1)
+    }
+}
+
+fn place(matrix: Affine3A, vertices: &mut [Vertex]) {
+    let turn = matrix.matrix3.inverse().transpose();
+    for vertex in vertices {
+        vertex.position = matrix.transform_point3(vertex.position);
+        vertex.normal = (turn * vertex.normal).normalize_or(Vec3::Y);
     }
 }
 

@@ -20,7 +20,6 @@ const WATCHED_M: f32 = 12.0;
 
 pub struct Platform {
     mesh: Arc<Mesh>,
-    bounds: Aabb,
     /// The platform as a solid, which stops rays from any side.
     solid: Level,
     opacity: f32,
@@ -28,12 +27,13 @@ pub struct Platform {
 
 impl Platform {
     pub fn new(block: &Block, colour: Vec3, accent: Vec3) -> Self {
-        Self {
-            mesh: Arc::new(stage::level([(block, colour)], accent)),
-            bounds: block.bounds,
-            solid: Level::new(vec![Block { kind: BlockKind::Solid, ..*block }]),
-            opacity: 1.0,
-        }
+        Self::of_mesh(stage::level([(block, colour)], accent), &[block.bounds])
+    }
+
+    /// Platforms that share a mesh, and so fade together.
+    pub fn of_mesh(mesh: Mesh, boxes: &[Aabb]) -> Self {
+        let solid = |bounds: &Aabb| Block { bounds: bounds.grown(0.001), kind: BlockKind::Solid };
+        Self { mesh: Arc::new(mesh), solid: Level::new(boxes.iter().map(solid).collect()), opacity: 1.0 }
     }
 
     pub fn advance(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
@@ -49,7 +49,7 @@ impl Platform {
             let up = Vec3::Y * moment.rules[it.kind].height_m;
             [0.3, 0.6, 0.9].iter().any(|&share| self.solid.ray(eye.position, it.position + up * share).is_some())
         };
-        self.bounds.grown(NEAR_M).contains(eye.position)
+        self.solid.traps(eye.position - Vec3::Y * NEAR_M, NEAR_M, 2.0 * NEAR_M)
             || moment.view.characters.iter().filter(is_watched).any(is_hidden)
     }
 

@@ -1,9 +1,11 @@
 //! The arena's meshes: its blocks exactly as they collide, trimmed with light, and scenery far from any of them.
 
+use super::model::Model;
 use crate::mesh::{Mesh, Paint, rectangle};
 use crate::random::Dice;
 use glam::Vec3;
-use hitstop_sim::level::{Block, BlockKind, Toward};
+use hitstop_pack::LevelLook;
+use hitstop_sim::level::{Block, BlockKind, Level, Toward};
 use hitstop_sim::rules::{Arena, Plane};
 use hitstop_sim::shape::Aabb;
 use std::f32::consts::TAU;
@@ -26,6 +28,23 @@ pub fn level<'a>(blocks: impl IntoIterator<Item = (&'a Block, Vec3)>, accent: Ve
         }
     }
     mesh
+}
+
+/// What a level's file shows: all but its platforms, and those. If it cannot be drawn, its bare triangles are.
+pub fn of_file(look: &LevelLook, level: &Level, flaws: &mut Vec<String>) -> (Mesh, Mesh) {
+    let (path, load) = (look.model.path(), |nodes| Model::load_still(&look.model, nodes));
+    match load(&look.nodes).and_then(|solid| Ok((solid, load(&look.platform_nodes)?))) {
+        Ok((solid, one_way)) => {
+            flaws.extend(solid.flaws.iter().chain(&one_way.flaws).map(|flaw| format!("{path}: {flaw}")));
+            (solid.mesh, one_way.mesh)
+        }
+        Err(why) => {
+            flaws.push(format!("The level is shown bare: {path}: {why:#}"));
+            let mut bare = Mesh::default();
+            level.triangles().iter().for_each(|it| bare.face(&it.corners, Vec3::ZERO, Paint::plain(Vec3::splat(0.3))));
+            (bare, Mesh::default())
+        }
+    }
 }
 
 /// Whether a corner of the block's box is at the low end of a ramp.

@@ -17,8 +17,8 @@ const LIT: Finish = Finish::Figure { flash: Vec4::ZERO };
 /// Hurtboxes up to this radius are limbs, which leave trails when they swing.
 const LIMB_RADIUS_M: f32 = 0.2;
 
-fn owner_colour(view: &View, source: Source) -> Vec3 {
-    source.owner.and_then(|id| view.character(id)).map_or(DANGER_RED, colour::of_player)
+fn owner_colour(rules: &Rules, view: &View, source: Source) -> Vec3 {
+    source.owner.and_then(|id| view.character(id)).map_or(DANGER_RED, |owner| colour::of_character(rules, owner))
 }
 
 impl Effects {
@@ -29,7 +29,7 @@ impl Effects {
             self.trail_limbs(rules, character);
         }
         for hitbox in view.hitboxes.iter().filter(|hitbox| !is_carried(view, hitbox)) {
-            self.sustain_hitbox(rules, hitbox, owner_colour(view, hitbox.source), seconds);
+            self.sustain_hitbox(rules, hitbox, owner_colour(rules, view, hitbox.source), seconds);
         }
         for projectile in &view.projectiles {
             let (at, behind) = (projectile.position, -projectile.velocity.normalize_or(Vec3::NEG_Y));
@@ -43,9 +43,12 @@ impl Effects {
                     Vec3::Y,
                 ),
                 Cue::Mine => {}
-                _ => {
-                    self.trails.extend(Maker::Attack(projectile.source), at, 0.3, owner_colour(view, projectile.source))
-                }
+                _ => self.trails.extend(
+                    Maker::Attack(projectile.source),
+                    at,
+                    0.3,
+                    owner_colour(rules, view, projectile.source),
+                ),
             }
         }
     }
@@ -72,7 +75,7 @@ impl Effects {
             _ if character.hitstop_ticks > 0 => {}
             State::Dash | State::Dodge => {
                 let streaks = Spray { count: 110.0, speed: 14.0, scatter: 0.0, seconds: 0.25, ..SHARDS };
-                around(streaks.tinted(colour::of_player(character).lerp(Vec3::ONE, 0.4)), behind);
+                around(streaks.tinted(colour::of_character(rules, character).lerp(Vec3::ONE, 0.4)), behind);
             }
             state if state.is_hitstun() && speed > 11.0 => {
                 let smoke = Spray { count: 60.0, speed: 0.0, seconds: 0.7, ..DUST }.scaled(1.4).over(seconds);
@@ -106,7 +109,12 @@ impl Effects {
                 character.hurtboxes(rules).enumerate().filter(|&(at, _)| body.hurtboxes[at].radius_m <= LIMB_RADIUS_M);
             let nearest = limbs.min_by(|(_, a), (_, b)| a.b.distance(strike).total_cmp(&b.b.distance(strike)));
             if let Some((limb, line)) = nearest {
-                self.trails.extend(Maker::Limb(character.id, limb), line.b, 0.26, colour::of_player(character));
+                self.trails.extend(
+                    Maker::Limb(character.id, limb),
+                    line.b,
+                    0.26,
+                    colour::of_character(rules, character),
+                );
             }
         }
     }
@@ -163,7 +171,7 @@ fn look_of(rules: &Rules, projectile: &ProjectileView) -> Cue {
 
 pub fn draw_projectiles(picture: &mut Picture, shapes: &Shapes, rules: &Rules, view: &View) {
     for projectile in &view.projectiles {
-        let (at, tint) = (projectile.position, owner_colour(view, projectile.source));
+        let (at, tint) = (projectile.position, owner_colour(rules, view, projectile.source));
         let radius_m =
             if let Shape::Capsule { radius_m } = rules[rules[projectile.def].hitbox].shape { radius_m } else { 0.3 };
         match look_of(rules, projectile) {

@@ -146,7 +146,7 @@ fn alike(header: &Header, rules: &Rules) -> Vec<KindId> {
 
 fn plain_look() -> ArenaLook {
     let [sky, horizon, sun] = [[0x2f, 0x4f, 0x8f], [0xb8, 0xc8, 0xe0], [0xff, 0xf4, 0xe0]].map(Colour);
-    ArenaLook { title: String::new(), sky, horizon, sun, blocks: Vec::new() }
+    ArenaLook { title: String::new(), sky, horizon, sun, blocks: Vec::new(), level: None }
 }
 
 pub fn tint(character: &Character) -> Vec3 {

@@ -1,6 +1,7 @@
 //! A monster's brain makes its input, and starts its attacks.
 
 use super::Actor;
+use crate::level::Detour;
 use crate::rules::{Brain, MonsterAttack, MonsterSpawn, Plane, Retarget};
 use crate::shape::{Aabb, flat};
 use crate::step::crowd::Spot;
@@ -26,14 +27,19 @@ impl<'a> Actor<'a, '_> {
         }
         let flinches = self.me.mind.flinch_ticks > 0;
         self.me.mind.flinch_ticks -= u16::from(flinches);
+        let mood = self.me.mind.mood;
         self.change_mood(brain, flinches);
+        if self.me.mind.mood != mood {
+            self.me.mind.detour = Detour::default();
+        }
         match (self.me.mind.mood, self.quarry()) {
             (Mood::Idle, _) => self.patrol(brain),
             (Mood::Return, _) => self.head_for(self.home().spawn.position, 1.0),
             (mood, Some(quarry)) => {
                 self.watch(quarry);
                 let reach_m = self.attacks_at_this_health(brain).map(|attack| attack.range_m).reduce(f32::min);
-                if mood == Mood::Chase && self.me.position.distance(quarry.position) > reach_m.unwrap_or(0.0) {
+                let is_far = self.me.position.distance(quarry.position) > reach_m.unwrap_or(0.0);
+                if mood == Mood::Chase && (is_far || !self.sees(quarry)) {
                     self.head_for(quarry.position, 1.0);
                 }
             }
@@ -79,7 +85,7 @@ impl<'a> Actor<'a, '_> {
         let (distance_m, mind) = (self.distance_to(home.position), &mut self.me.mind);
         if distance_m < mind.nearest_m - PROGRESS_M {
             (mind.nearest_m, mind.wait_ticks) = (distance_m, 0);
-        } else {
+        } else if mind.detour.via.is_none() || flat(self.me.velocity).length() < self.kind.movement.speed / 2.0 {
             mind.wait_ticks = mind.wait_ticks.saturating_add(1);
         }
         let is_blocked = mind.wait_ticks >= brain.blocked_ticks;
@@ -102,6 +108,9 @@ impl<'a> Actor<'a, '_> {
         let mut draw = self.chance().below(usable.clone().map(weight).sum());
         let drawn = || usable.clone().find(|it| draw.checked_sub(weight(it)).inspect(|&left| draw = left).is_none());
         let Some(&attack) = usable.clone().find(|attack| attack.weight.is_none()).or_else(drawn) else { return };
+        if !self.sees(quarry) {
+            return;
+        }
         self.me.mind.mood = if attack.ranged { Mood::RangedAttack } else { Mood::MeleeAttack };
         self.watch(quarry);
         self.me.face(flat(quarry.position - self.me.position), self.rules);
@@ -165,8 +174,21 @@ impl<'a> Actor<'a, '_> {
         }
     }
 
-    /// Walks at `pace` of its speed, and slows in time to stop on the place.
+    /// Whether no wall is between them.
+    fn sees(&self, quarry: Spot) -> bool {
+        let eyes = self.me.position + Vec3::Y * self.kind.height_m * 0.7;
+        self.rules.arena.level.ray(eyes, quarry.position + Vec3::Y).is_none_or(|touch| touch.one_way)
+    }
+
+    /// Walks at `pace` of its speed, round any wall, and slows in time to stop on the place.
     fn head_for(&mut self, place: Vec3, pace: f32) {
+        let (mode, walker) = (&self.rules.mode, self.kind.mover(self.me.position, Vec3::ZERO, self.me.footing));
+        if mode.plane == Plane::Free
+            && let Some(via) = self.me.mind.detour.steer(&self.rules.arena.level, walker, place, mode.tick_hz)
+        {
+            self.me.input.stick = Stick::new((via - flat(self.me.position)).normalize_or_zero() * pace);
+            return;
+        }
         let (movement, way) = (&self.kind.movement, self.way_to(place));
         let distance_m = way.length();
         let most = (distance_m * f32::from(self.rules.mode.tick_hz)).min((movement.acceleration * distance_m).sqrt());

@@ -1,6 +1,7 @@
 //! The whole game, played with keys on a virtual clock and without a window.
 
 mod drawing;
+mod lobby;
 mod menus;
 mod online;
 mod playing;
