@@ -50,12 +50,14 @@ fn three_kinds_of_client_see_each_other_move_and_hit() {
     for striker in ids {
         until([&mut native], |[native]| {
             frames += 1;
-            let place = |id| native.view().characters.iter().find(|it| it.id.get() == id).map(|it| it.position);
+            let view = native.view().clone();
+            let place = |id| view.characters.iter().find(|it| it.id.get() == id).map(|it| it.position);
             let victim = ids.into_iter().find(|&id| id != striker && !native_saw.contains(&(striker, id)));
             let way = victim.and_then(place).zip(place(striker)).map(|(to, from)| to - from).unwrap_or_default();
             let stick = hitstop_sim::Vec2::new(way.x, way.z).try_normalize().unwrap_or(hitstop_sim::Vec2::X) * 0.3;
-            let strikes = frames % 20 == 0 && way.length() < 1.3;
-            let of = |id| if id == striker && victim.is_some() { (stick, strikes) } else { Default::default() };
+            let strikes = frames % 20 == 0 && victim.is_some() && way.length() < 1.3;
+            let is_busy = victim.is_some() || place(striker).is_none_or(|at| at.length() == 0.0);
+            let of = |id| if id == striker && is_busy { (stick, strikes) } else { Default::default() };
             let pressed = if of(1).1 { Buttons::SLOT_1 } else { Buttons::empty() };
             let aim = hitstop_sim::Aim::along(way);
             native.set_input(Input { stick: Stick::new(of(1).0), aim, pressed, ..Input::default() });
@@ -71,14 +73,13 @@ fn three_kinds_of_client_see_each_other_move_and_hit() {
                 }
             }
             assert!(start.elapsed() < 2 * PATIENCE);
-            victim.is_none()
+            !is_busy && view.characters.iter().all(|it| it.attack.is_none())
         });
     }
     socket.wait_for(|it: &SEntityHpChanged| (it.attacker_id, it.entity_id) == (3, 1));
     socket.wait_for(|it: &SEntityHpChanged| (it.attacker_id, it.entity_id) == (3, 2));
     let hurts = socket.all::<SEntityHpChanged>().into_iter().filter(|it| it.delta_hp < 0 && it.max_hp == 5000);
     assert_eq!(hurts.map(|it| (it.attacker_id as u32, it.entity_id as u32)).collect::<BTreeSet<_>>(), native_saw);
-    assert!(native.view().characters.iter().all(|it| it.position.length() > 0.0));
     for (id, entity) in [(1, 100), (2, 101), (3, 7)] {
         assert!(socket.all::<SActionNotify>().iter().any(|it| it.id == id && it.position != vec3(0.0, 0.0)));
         assert!(socket.all::<SAttackNotify>().iter().any(|it| it.attacker_id == id));
