@@ -45,6 +45,11 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     if let (SyncStyle::Area(area), true) = (&mut rules.mode.sync, args.no_rewind) {
         area.rewind_ticks = 0;
     }
+    let can_desync = rules.mode.area().is_none();
+    anyhow::ensure!(
+        can_desync || args.plant_desync.is_none(),
+        "only full sync has desyncs; area sync corrects as it goes"
+    );
     let rules = Arc::new(rules);
     let ticks = |time: Duration| (time.as_secs_f64() * f64::from(rules.mode.tick_hz)).round() as u64;
     let trial = Trial {

@@ -7,6 +7,7 @@ mod replay;
 mod rig;
 mod serving;
 mod shared_rigs;
+mod sim;
 mod tutorial;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
