@@ -38,7 +38,7 @@ pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scr
     items::collect_pickups(world, rules, &scratch.crowd, log);
     hitboxes::move_hitboxes(world, rules, &scratch.crowd, log);
     // Find every contact before applying any, so that trades ignore entity order.
-    contact::clash_projectiles(world, rules, log);
+    contact::clash_projectiles(world, rules, &mut scratch.fliers, log);
     contact::weigh_claims(world, rules, &inputs.commands, &mut scratch.claims);
     contact::find(world, rules, scratch);
     contact::judge(world, rules, &mut scratch.contacts);
@@ -62,6 +62,7 @@ pub struct Scratch {
     /// How far each body is pushed by others, in fixed point, so that the sums are the same in any order.
     shoves: Vec<IVec2>,
     contacts: Vec<Contact>,
+    fliers: Vec<contact::Flier>,
     claims: Vec<Claimed>,
     extended: Vec<u32>,
     near_miss_m: Option<f32>,
@@ -78,6 +79,11 @@ impl Scratch {
             crowd: Crowd::new(rules, characters),
             shoves: Vec::with_capacity(characters),
             contacts: Vec::with_capacity(64 + 4 * characters.min(256)),
+            fliers: Vec::with_capacity(if rules.mode.combat.projectiles_clash {
+                rules.mode.limits.hitboxes as usize
+            } else {
+                0
+            }),
             claims: Vec::with_capacity(characters.min(256)),
             extended: Vec::with_capacity(characters),
             near_miss_m: None,

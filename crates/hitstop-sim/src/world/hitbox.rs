@@ -1,7 +1,7 @@
 //! A live hitbox or projectile.
 
 use crate::rules::{HitboxDef, HitboxId, MAX_TARGETS, ProjectileId};
-use crate::shape::{Frame, Placement, Solid, tilted};
+use crate::shape::{Aabb, Frame, Placement, Solid, tilted};
 use crate::{CharacterId, Rules, Source};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,12 @@ pub(crate) struct Flying {
 impl Hitbox {
     pub fn solid(&self, rules: &Rules) -> Solid {
         Solid { shape: rules[self.def].shape, at: self.at }
+    }
+
+    /// A box that holds it all through this tick.
+    pub fn swept_bounds(&self, rules: &Rules) -> Aabb {
+        let solid = self.solid(rules);
+        solid.bounds().union(Solid { at: self.previous, ..solid }.bounds())
     }
 
     /// Whether it can touch anybody on this tick.

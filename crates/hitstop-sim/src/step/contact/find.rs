@@ -42,7 +42,7 @@ pub(in crate::step) fn find(world: &World, rules: &Rules, scratch: &mut Scratch)
     let within_m = near_miss_m.unwrap_or(0.0);
     for (live, hitbox) in world.hitboxes.iter().enumerate().filter(|(_, hitbox)| hitbox.is_armed(rules)) {
         let solid = hitbox.solid(rules);
-        let swept = solid.bounds().union(Solid { at: hitbox.previous, ..solid }.bounds()).grown(within_m);
+        let swept = hitbox.swept_bounds(rules).grown(within_m);
         let attacker_index = hitbox.source.owner.and_then(|owner| crowd.index_of(owner));
         // A client has nothing but the past to test its projectiles against.
         let looks_back = hitbox.wielded || world.focus.is_some();

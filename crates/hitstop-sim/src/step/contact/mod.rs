@@ -11,7 +11,7 @@ mod knockback;
 pub(super) use apply::apply;
 pub use claim::Claimed;
 pub(super) use claim::weigh_claims;
-pub(super) use clash::clash_projectiles;
+pub(super) use clash::{Flier, clash_projectiles};
 pub(super) use find::find;
 pub(super) use hold::end_holds;
 pub(super) use judge::judge;
