@@ -54,7 +54,7 @@ fn report_room(cost: RoomCost, output: &Output) -> anyhow::Result<()> {
     output.report(&Room(cost.clone()))?;
     anyhow::ensure!(
         cost.within_tolerance,
-        "clients' views were off by more than the mode's tolerance; see `area.budget`"
+        "clients' views were off by more than the mode's tolerance, or lacked characters; see `area.budget`"
     );
     Ok(())
 }

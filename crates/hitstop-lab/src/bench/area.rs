@@ -30,7 +30,7 @@ pub struct AreaWorkload {
 /// Times replication: three in ten characters walk and turn a little on each tick, ten lose health, and nobody fights.
 ///
 /// # Errors
-/// If the mode has no area sync or no monsters, or a client's view is wrong.
+/// If the mode has no area sync or no monsters.
 pub fn replicate(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchError> {
     let clients = workload.players.unwrap_or(200);
     let all =
@@ -53,7 +53,7 @@ pub fn replicate(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, Benc
         walkers.extend(walks(number).then(|| (id, number, ground.random.unit() * std::f32::consts::TAU)));
     }
     let mut damage = vec![0; all];
-    room.run(|room| {
+    let cost = room.run(|room| {
         for (id, number, yaw_rad) in &mut walkers {
             let at = room.host.world().character(*id, room.host.rules()).map_or(Vec3::ZERO, |it| it.position);
             let heading = |yaw_rad| Aim::new(yaw_rad, 0.0).facing();
@@ -74,7 +74,8 @@ pub fn replicate(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, Benc
             let hurt = CharacterId::new(index + 1).map(|id| Command::SetDamage(id, Points(damage[index as usize])));
             hurt.into_iter().for_each(|hurt| _ = room.host.command(hurt));
         }
-    })
+    });
+    Ok(cost)
 }
 
 /// Times a whole room of bots, each behind a client. They fight the arena's kinds of monster, of which four in ten patrol, and
@@ -82,7 +83,7 @@ pub fn replicate(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, Benc
 /// a mode without monsters each other, with so much health that none stops.
 ///
 /// # Errors
-/// If the mode has no area sync, nobody lands a hit, or a client's view is wrong.
+/// If the mode has no area sync, or nobody lands a hit.
 pub fn zone(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchError> {
     let players = workload.players.unwrap_or(rules.mode.limits.players.into());
     let monsters = workload.monsters.unwrap_or(if rules.arena.monsters.is_empty() { 0 } else { 10 * players });
@@ -94,6 +95,7 @@ pub fn zone(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchErro
     };
     let mut rules = Ground::new(side_m).rules(rules, players, monsters, 0.4)?;
     if monsters == 0 {
+        rules.mode.teams = 0;
         rules.kinds.iter_mut().for_each(|kind| kind.health = Health::Bar(Points::new(100_000.0)));
     }
     let (kinds, mut room): (Vec<_>, _) = (crate::playable(&rules).collect(), Room::new(rules));
@@ -112,7 +114,7 @@ pub fn zone(rules: &Rules, workload: AreaWorkload) -> Result<RoomCost, BenchErro
             }
             seat.roams = turn >= 2 * tick_hz;
         }
-    })?;
+    });
     if cost.hits_per_player_min > 0.0 { Ok(cost) } else { Err(BenchError::NoHits) }
 }
 

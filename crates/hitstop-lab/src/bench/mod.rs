@@ -34,9 +34,6 @@ pub enum BenchError {
     /// The mode does not suit the workload.
     #[error("this workload needs a mode with area sync on a free plane, and for monsters an arena that has some")]
     Mode,
-    /// A client's view was wrong.
-    #[error("a client's view was out of tolerance: {0}")]
-    OutOfTolerance(String),
     /// The figure would time characters that do not fight.
     #[error("the bots landed no hit, so there is no fight to time; `hitstop frames` shows what each move can reach")]
     NoHits,

@@ -1,6 +1,6 @@
 //! A host with real clients on a perfect wire, in which only the host is timed, and every view is checked.
 
-use super::{BenchError, cpu_time, median};
+use super::{cpu_time, median};
 use hitstop_net::{Client, Host, PeerId};
 use hitstop_sim::rules::KindId;
 use hitstop_sim::shape::flat;
@@ -28,7 +28,9 @@ pub struct RoomCost {
     pub up_bytes_per_client_s: f64,
     /// The furthest that any client showed a character from where the host had it at that moment.
     pub worst_error_m: f32,
-    /// Whether that is within the mode's tolerance. It is not when the news outgrows a client's budget.
+    /// How often a client that was searched lacked a character well within its view.
+    pub unseen: usize,
+    /// Whether none did, and the error is within the mode's tolerance. It is not when the news outgrows a client's budget.
     pub within_tolerance: bool,
     /// How many there were.
     pub clients: usize,
@@ -89,39 +91,41 @@ impl Room {
     }
 
     /// Plays, calling `direct` before each tick.
-    pub fn run(mut self, mut direct: impl FnMut(&mut Self)) -> Result<RoomCost, BenchError> {
+    pub fn run(mut self, mut direct: impl FnMut(&mut Self)) -> RoomCost {
         let tick_hz = u32::from(self.host.rules().mode.tick_hz);
         let mut second = |room: &mut Self, searches: bool| {
-            (0..tick_hz).try_fold(Duration::ZERO, |time, _| {
+            let tick = |_| {
                 direct(room);
                 room.play_clients();
-                searches.then(|| room.search()).transpose()?;
-                Ok(time + room.play_host())
-            })
+                room.sums.unseen += if searches { room.search() } else { 0 };
+                room.play_host()
+            };
+            (0..tick_hz).map(tick).sum::<Duration>().as_secs_f64() * 1e3 / f64::from(tick_hz)
         };
-        (0..WARM_UP_S).try_for_each(|_| second(&mut self, false).map(drop))?;
+        (0..WARM_UP_S).for_each(|_| _ = second(&mut self, false));
         let before = self.host.stats();
         self.sums = RoomCost::default();
         self.seats.iter_mut().for_each(|seat| (seat.in_view, seat.worst_error_m) = (0, 0.0));
-        let ms = |_| second(&mut self, true).map(|time| time.as_secs_f64() * 1e3 / f64::from(tick_hz));
-        let ms: Vec<_> = (0..TIMED_S).map(ms).collect::<Result<_, BenchError>>()?;
+        let ms: Vec<_> = (0..TIMED_S).map(|_| second(&mut self, true)).collect();
         let (after, rules) = (self.host.stats(), self.host.rules());
         let (client_s, ticks) = (self.seats.len() as f64 * f64::from(TIMED_S), f64::from(TIMED_S * tick_hz));
         let worst_error_m = self.seats.iter().map(|seat| seat.worst_error_m).fold(0.0, f32::max);
-        Ok(RoomCost {
+        RoomCost {
             ms: median(&ms),
             down_bytes_per_client_s: (after.down_bytes - before.down_bytes) as f64 / client_s,
             up_bytes_per_client_s: (after.up_bytes - before.up_bytes) as f64 / client_s,
             worst_error_m,
+            unseen: self.sums.unseen,
             // Places far from the origin are themselves a fraction of a millimetre coarse.
-            within_tolerance: rules.mode.area().is_some_and(|area| worst_error_m <= area.tolerance_m + 0.001),
+            within_tolerance: self.sums.unseen == 0
+                && rules.mode.area().is_some_and(|area| worst_error_m <= area.tolerance_m + 0.001),
             clients: self.seats.len(),
             characters: self.host.world().tracks().len(),
             in_view: self.seats.iter().map(|seat| seat.in_view as f64).sum::<f64>() / ticks / self.seats.len() as f64,
             awake_share: self.sums.awake_share / ticks / rules.arena.monsters.len().max(1) as f64,
             hits_per_player_min: self.sums.hits_per_player_min * 60.0 / client_s,
             shots_per_player_s: self.sums.shots_per_player_s / client_s,
-        })
+        }
     }
 
     fn play_host(&mut self) -> Duration {
@@ -174,8 +178,9 @@ impl Room {
         });
     }
 
-    /// Checks that a few clients see all that is well within their view.
-    fn search(&mut self) -> Result<(), BenchError> {
+    /// How many characters a few clients do not see, though they are well within view.
+    fn search(&mut self) -> usize {
+        let mut unseen = 0;
         let (turn, rules) = (self.host.world().tick.0 as usize * SEARCHED_CLIENTS, self.host.rules());
         let within_m = rules.mode.area().map_or(0.0, |area| area.view_distance_m - EDGE_M);
         let (first, last) = (&self.history[self.history.len() / 2].1, &self.history[self.history.len() - 1].1);
@@ -186,15 +191,12 @@ impl Room {
                     .zip(places[id.get() as usize - 1])
                     .is_some_and(|(a, b)| flat(a.0 - b.0).length() < within_m)
             };
-            let (view, mut near) =
+            let (view, near) =
                 (client.exact_view(), (0..last.len()).filter(|&it| is_near(last, it) && is_near(first, it)));
-            if let Some(other) =
-                near.find(|&it| CharacterId::new(it as u32 + 1).and_then(|id| view.character(id)).is_none())
-            {
-                return Err(BenchError::OutOfTolerance(format!("character {id} did not see character {}", other + 1)));
-            }
+            unseen +=
+                near.filter(|&it| CharacterId::new(it as u32 + 1).and_then(|id| view.character(id)).is_none()).count();
         }
-        Ok(())
+        unseen
     }
 }
 
