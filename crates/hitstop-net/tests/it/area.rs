@@ -274,3 +274,15 @@ fn every_press_is_played_once_on_a_bad_link_in_each_mode() {
         assert!(report.presses_expired <= 1 && report.disconnects == 0, "{report:?}");
     }
 }
+
+#[test]
+fn a_lock_on_one_who_is_out_of_view_does_not_turn_a_character() {
+    let mut game = settled(rules_in("world", "area.view_distance = 10", OPEN), 2, link(50, 0.0));
+    let [me, hidden] = [0, 1].map(|client| game.character(client).unwrap());
+    place(&mut game, me, [0.0; 3]);
+    place(&mut game, hidden, [0.0, 0.0, 15.0]);
+    game.advance(ms(500), |_| {});
+    game.client_mut(0).set_input(Input { target: Some(hidden), ..Input::default() });
+    game.advance(ms(1000), |_| {});
+    assert_eq!(game.client_mut(0).view().character(me).unwrap().facing, Vec2::X);
+}

@@ -29,7 +29,7 @@ pub(super) fn compile(mode: &Item<format::Mode>, kinds: &[Kind], cx: &mut Contex
         random_colours: spec.random_colours,
         friendly_fire: spec.friendly_fire,
         buffer_ticks: cx.ticks(spec.buffer) as u8,
-        target_lock: TargetLock { range_m: spec.target_lock.range, switch_margin: spec.target_lock.switch_margin },
+        target_lock: TargetLock { range_m: lock_range_m(spec), switch_margin: spec.target_lock.switch_margin },
         pushing: pushing(spec, cx),
         lives: Lives {
             stocks: spec.lives.stocks.map(|stocks| stocks as u8),
@@ -59,6 +59,12 @@ fn check_references(mode: &Item<format::Mode>, cx: &mut Context) {
     {
         cx.report.unknown(kit.place, "kit", &kit.text, kits());
     }
+}
+
+/// A lock on one who is out of view would turn a character toward it, and so give its place away.
+fn lock_range_m(spec: &format::Mode) -> f32 {
+    let range_m = spec.target_lock.range;
+    if spec.sync == SyncKind::Area { range_m.min(spec.area.view_distance) } else { range_m }
 }
 
 fn sync(spec: &format::Mode, cx: &mut Context) -> SyncStyle {
