@@ -69,7 +69,8 @@ pub struct Client {
     /// When to send a packet even if no tick has been due.
     heartbeat_at: Duration,
     updated_at: Duration,
-    input_taken_at: Duration,
+    /// The first update at which presses waited and no tick took one.
+    waiting_since: Option<Duration>,
     status: Status,
     stats: ClientStats,
     meter: Meter,
@@ -93,7 +94,7 @@ impl Client {
             packet_due: None,
             heartbeat_at: Duration::ZERO,
             updated_at: Duration::ZERO,
-            input_taken_at: Duration::ZERO,
+            waiting_since: None,
             status: Status::Joining,
             stats: ClientStats::default(),
             meter: Meter::default(),
@@ -119,6 +120,9 @@ impl Client {
 
     /// Gives it this frame's input, at any frame rate. Each press is played once; the rest holds until the next call.
     pub fn set_input(&mut self, input: Input) {
+        if !self.latch.has_presses() {
+            self.waiting_since = None;
+        }
         self.latch.set(input, self.seen());
     }
 
@@ -196,14 +200,14 @@ impl Client {
             if player.is_some() {
                 self.look_back(now, Duration::ZERO);
             }
-            let pressed = self.take_input(now, tick, shown, &mut player).is_some_and(|input| !input.pressed.is_empty());
+            let pressed = self.take_input(tick, shown, &mut player).is_some_and(|input| !input.pressed.is_empty());
             if let Standing::Joined(character) = self.replica.standing() {
                 // Delay spares others from being rolled back, and under area sync they never are.
                 let lead_ticks = if self.rules.mode.area().is_some() { 0.0 } else { self.pace.lead_ticks() };
                 self.delay.update(lead_ticks, character.is_none(), pressed);
             }
         }
-        if now.saturating_sub(self.input_taken_at) > PRESS_LIFE {
+        if self.latch.has_presses() && now.saturating_sub(*self.waiting_since.get_or_insert(now)) > PRESS_LIFE {
             self.latch.expire();
         }
         if ticks > 0 || now >= self.heartbeat_at {
@@ -228,13 +232,7 @@ impl Client {
     }
 
     /// Takes the input for `tick`, unless that tick has one, or is too far ahead for the host to accept.
-    fn take_input(
-        &mut self,
-        now: Duration,
-        tick: Tick,
-        mut shown: Option<Seen>,
-        player: &mut Option<Player>,
-    ) -> Option<Input> {
+    fn take_input(&mut self, tick: Tick, mut shown: Option<Seen>, player: &mut Option<Player>) -> Option<Input> {
         let me = self.character()?;
         let is_taken = self.outbox.newest().is_some_and(|newest| newest.since(tick) >= 0);
         if is_taken || tick.since(self.replica.newest()?) > MAX_LEAD_TICKS {
@@ -250,7 +248,7 @@ impl Client {
         let input = Precision::of(&self.rules).round(Input { seen: input.seen.or(shown), ..input });
         self.replica.push_input(tick, input);
         self.outbox.push(tick, input);
-        self.input_taken_at = now;
+        self.waiting_since = None;
         self.stats.presses_sent += presses(input);
         Some(input)
     }

@@ -30,6 +30,10 @@ impl Latch {
         }
     }
 
+    pub fn has_presses(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     /// What [`Self::take`] would give.
     pub fn peek(&self) -> Input {
         self.waiting.first().copied().unwrap_or(self.newest)

@@ -109,3 +109,14 @@ fn after_a_stall_the_host_catches_up_five_ticks_at_most() {
     let later = game.now() + ms(2000);
     assert_eq!(std::iter::from_fn(|| game.host_mut().poll_tick(later).map(drop)).count(), 5);
 }
+
+#[test]
+fn a_press_made_just_before_a_slow_join_ends_is_played() {
+    let (mut game, mut played) = (LocalMatch::new(hitstop_net::Host::new(plain_rules(), 1), 1), Vec::new());
+    game.join(hitstop_sim::rules::KindId(0), None, link(0, 1.0)).unwrap();
+    game.advance(ms(2000), |_| {});
+    game.client_mut(0).set_input(tap(Buttons::JUMP));
+    game.set_conditions(0, link(0, 0.0));
+    watch(&mut game, ms(1000), &mut played);
+    assert_eq!(presses(&played).len(), 1);
+}

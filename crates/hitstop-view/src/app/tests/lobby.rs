@@ -15,6 +15,7 @@ fn now(player: &Player) -> Stage {
 }
 
 /// Presses a key in one window, and waits until every window shows what follows.
+#[track_caller]
 fn press(players: &mut [&mut Player], who: usize, key: KeyCode, shown: impl Fn(&Player) -> bool) {
     players[who].tap(&[key]);
     wait(players, |players| players.iter().all(|player| shown(player)));

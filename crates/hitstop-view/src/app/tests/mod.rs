@@ -102,6 +102,7 @@ impl Player {
 }
 
 /// Plays frames until another thread has done its part.
+#[track_caller]
 fn wait(players: &mut [&mut Player], done: impl Fn(&[&mut Player]) -> bool) {
     let patience = Instant::now() + Duration::from_secs(60);
     while !done(players) {
