@@ -3,15 +3,16 @@
 use super::sight;
 use crate::camera::{Camera, aims};
 use crate::controls::{Action, Hands};
+use hitstop_net::MAX_ROLLBACK_TICKS;
 use hitstop_sim::rules::{PhaseId, Plane};
-use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Stick, View};
+use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Stick, Tick, View};
 
 /// What a player's input remembers between frames.
 #[derive(Clone, Copy, Default)]
 pub struct Pilot {
     pub locked: Option<CharacterId>,
     /// The phase in which the player said that they are ready. It holds until that ends.
-    ready_in: Option<PhaseId>,
+    ready_in: Option<(PhaseId, Tick)>,
 }
 
 impl Pilot {
@@ -36,8 +37,14 @@ impl Pilot {
         } else {
             self.locked = None;
         }
-        let was_ready = self.ready_in == Some(view.phase);
-        self.ready_in = (was_ready != pressed(Action::Ready)).then_some(view.phase);
+        // The last vote ends the phase in the prediction first, so it stands until that can no longer be rolled back.
+        let vote = self.ready_in.filter(|(_, seen)| view.tick.since(*seen).unsigned_abs() <= MAX_ROLLBACK_TICKS);
+        let stands = self.ready_in.is_some_and(|(phase, _)| phase == view.phase);
+        self.ready_in = match (stands, pressed(Action::Ready)) {
+            (true, true) => None,
+            (false, false) => vote,
+            _ => Some((view.phase, view.tick)),
+        };
 
         let (mut held, pressed) = hands.map(Hands::buttons).unwrap_or_default();
         held.set(Buttons::READY, self.ready_in.is_some());
