@@ -132,7 +132,9 @@ impl Viewer {
         }
         let notes_bytes = self.find_notes(scene, desk);
         let room = room.saturating_sub(block.len() + desk.own_bytes.len());
-        self.pick(scene, room - notes_bytes.min(room / 3), desk);
+        // Notes give way to keys, but for a little, and others' events give way to notes.
+        let [key_room, room_for_all] = [10, 3].map(|share| room - notes_bytes.min(room / share));
+        self.pick(scene, key_room, room_for_all, desk);
         let before = block.len();
         self.write_characters(scene, desk, block);
         write_notes(scene, room.saturating_sub(block.len() - before), notes_bytes, desk, block);
@@ -208,8 +210,8 @@ impl Viewer {
         bytes
     }
 
-    /// Fills the desk's picks and arrivals with what fits in `room`.
-    fn pick(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
+    /// Fills the desk's picks and arrivals with what fits in `room`, or for keys in `key_room`.
+    fn pick(&mut self, scene: &Scene, key_room: usize, room: usize, desk: &mut Desk) {
         let (news, mut bytes) = (scene.news, 0);
         desk.arrivals.clear();
         desk.arrived.clear();
@@ -234,7 +236,7 @@ impl Viewer {
         if bytes + ARRIVAL_BYTES * self.owed.len() <= room {
             self.owed.iter().for_each(|&(index, _)| write_arrival(index, scene, desk));
         } else {
-            self.pick_urgent(scene, room, desk);
+            self.pick_urgent(scene, key_room, room, desk);
         }
         if !desk.arrived.is_empty() {
             self.owed.retain(|(index, _)| !desk.arrived.contains(index));
@@ -243,7 +245,7 @@ impl Viewer {
 
     /// The client's own character and its victims go first. Then come keys, the nearest and most overdue first, and last
     /// the events of others, which are lost if they do not fit.
-    fn pick_urgent(&mut self, scene: &Scene, room: usize, desk: &mut Desk) {
+    fn pick_urgent(&mut self, scene: &Scene, key_room: usize, room: usize, desk: &mut Desk) {
         let (now, patience) = (scene.played.world.tick, f32::from(scene.rules.mode.tick_hz) / 8.0);
         let rank = |index: u32, waited: i32| match index as usize {
             index if Some(index) == scene.me => -2.0,
@@ -263,6 +265,7 @@ impl Viewer {
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut bytes = 0;
         for (rank, candidate) in ranked.drain(..) {
+            let room = if rank < AFTER_ALL_KEYS / 2.0 { key_room } else { room };
             let fits = |more: usize| bytes + desk.arrivals.len() + more <= room || rank == -2.0;
             match candidate {
                 Candidate::Arrival(index) if fits(ARRIVAL_BYTES) => write_arrival(index, scene, desk),
