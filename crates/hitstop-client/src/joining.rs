@@ -1,6 +1,7 @@
 //! Joining without holding up a frame.
 
 use crate::{Error, Invite, Join, Session};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 /// A [`Session::join`] that runs on a thread of its own. Drop it to give up.
@@ -18,19 +19,19 @@ impl Joining {
     }
 }
 
-/// Work that blocks, done elsewhere.
-pub(crate) struct Errand<T>(Option<Receiver<Result<T, Error>>>);
+/// Work that blocks, done elsewhere. The mutex is never locked: it makes a session `Sync`, as a Bevy resource must be.
+pub(crate) struct Errand<T>(Option<Mutex<Receiver<Result<T, Error>>>>);
 
 impl<T: Send + 'static> Errand<T> {
     pub(crate) fn start(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
         // If no thread starts, the sender is dropped, which `poll` reports.
         let _ = std::thread::Builder::new().name("hitstop-join".into()).spawn(move || drop(sender.send(work())));
-        Self(Some(receiver))
+        Self(Some(Mutex::new(receiver)))
     }
 
     pub(crate) fn poll(&mut self) -> Option<Result<T, Error>> {
-        let outcome = match self.0.as_ref()?.try_recv() {
+        let outcome = match self.0.as_mut()?.get_mut().ok()?.try_recv() {
             Ok(outcome) => outcome,
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => Err(Error::System("the thread that joins the server failed".into())),

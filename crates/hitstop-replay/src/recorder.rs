@@ -8,8 +8,8 @@ use crate::{Error, NEAR_MISS_M};
 use hitstop_net::{Host, Played};
 use hitstop_sim::{CharacterId, EventKind, Rules};
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// How far the disk can fall behind.
@@ -52,7 +52,10 @@ struct Job {
 
 /// A replay whose last seconds may still be on their way to the disk.
 #[must_use]
-pub struct Closing(Receiver<io::Result<()>>);
+pub struct Closing(
+    // The mutex makes a recorder `Sync`, as a Bevy resource must be.
+    Mutex<Receiver<io::Result<()>>>,
+);
 
 impl Recorder {
     /// Starts to record a host that has played no tick yet, and has it report near misses. `open` runs on the
@@ -74,7 +77,7 @@ impl Recorder {
             let _ = done.send(open().and_then(|out| write(out, &capture::header(&rules, started), &waiting)));
         })?;
         host.explain(Some(NEAR_MISS_M));
-        let (rules, writer) = (host.rules().clone(), Some((jobs, Closing(outcome))));
+        let (rules, writer) = (host.rules().clone(), Some((jobs, Closing(Mutex::new(outcome)))));
         Ok(Self { rules, capture: Capture::new(), seconds: 0, names: Names::default(), waits, writer })
     }
 
@@ -136,7 +139,7 @@ impl Closing {
     /// # Errors
     /// If writing failed; or [`Error::Slow`] if it still goes on, and then it can be asked again.
     pub fn wait(&self, patience: Duration) -> Result<(), Error> {
-        match self.0.recv_timeout(patience) {
+        match self.0.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(patience) {
             Ok(outcome) => Ok(outcome?),
             Err(RecvTimeoutError::Timeout) => Err(Error::Slow),
             Err(RecvTimeoutError::Disconnected) => Err(io::Error::other("the writer has ended").into()),
