@@ -2,6 +2,10 @@
 
 mod commands;
 mod output;
+mod packs;
+
+pub use hitstop_pack::Pack;
+pub use hitstop_sim as sim;
 
 use clap::Parser;
 use commands::Command;
@@ -29,4 +33,25 @@ pub fn run() -> ExitCode {
     };
     let output = Output::new(cli.json);
     output.finish(commands::run(cli.command, &output))
+}
+
+/// The same for a game of your own. Every command plays `pack` in place of the embedded one, and a pack that is named
+/// with `--pack` gets its [custom rules](Pack::with_rules).
+///
+/// ```no_run
+/// # use hitstop::sim::custom::{CustomRules, Setup};
+/// # struct Tag;
+/// # impl CustomRules for Tag {
+/// #     const NAME: &str = "tag";
+/// #     const VERSION: u32 = 1;
+/// #     type State = ();
+/// #     fn new(_: &mut Setup) -> Result<Self, String> { Ok(Self) }
+/// # }
+/// fn main() -> Result<std::process::ExitCode, Box<dyn std::error::Error>> {
+///     Ok(hitstop::run_with(hitstop::Pack::open("pack")?.with_rules::<Tag>()))
+/// }
+/// ```
+pub fn run_with(pack: Pack) -> ExitCode {
+    packs::embed(pack);
+    run()
 }

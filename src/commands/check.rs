@@ -14,7 +14,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let checked = Pack::open_or_embedded(args.dir.as_deref())
+    let checked = crate::packs::open(args.dir.as_deref())
         .and_then(|pack| pack.check().and_then(|()| pack.scenarios()).map(|_| pack));
     let report = match checked {
         Ok(pack) => Report {

@@ -21,7 +21,7 @@ pub(crate) struct GameArgs {
 
 impl GameArgs {
     pub(crate) fn pack(&self) -> anyhow::Result<Pack> {
-        Ok(Pack::open_or_embedded(self.pack.as_deref())?)
+        Ok(crate::packs::open(self.pack.as_deref())?)
     }
 
     pub(crate) fn rules(&self, pack: &Pack) -> anyhow::Result<Rules> {

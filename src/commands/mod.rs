@@ -14,6 +14,7 @@ mod replay;
 mod rig;
 mod serve;
 mod sim;
+mod sync_test;
 mod test;
 mod token;
 
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     Bots(bots::Args),
     /// Play a host and bot clients on a virtual clock and link, as fast as the CPU allows
     Sim(sim::Args),
+    /// Roll back and replay every tick of a bot match, to find rules that would fall out of step
+    SyncTest(sync_test::Args),
     /// Watch, explain, check or export a replay
     Replay(replay::Args),
     /// Make a pack to start from, with a fighter from your own rig if you give one
@@ -61,6 +64,7 @@ pub(crate) fn run(command: Option<Command>, output: &Output) -> anyhow::Result<(
         Some(Command::Serve(args)) => serve::run(*args, output),
         Some(Command::Bots(args)) => bots::run(args, output),
         Some(Command::Sim(args)) => sim::run(args, output),
+        Some(Command::SyncTest(args)) => sync_test::run(args, output),
         Some(Command::Replay(args)) => replay::run(args, output),
         Some(Command::New(args)) => new::run(args, output),
         Some(Command::Check(args)) => check::run(args, output),

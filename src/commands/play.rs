@@ -1,7 +1,6 @@
 //! `hitstop play`, which is also what `hitstop` alone does.
 
 use crate::output::{Output, inline};
-use hitstop_pack::Pack;
 use hitstop_view::{Options, Setup, Start};
 use std::fmt;
 use std::net::SocketAddr;
@@ -123,7 +122,7 @@ pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         listen: args.listen.unwrap_or(usual.listen),
         record: args.record,
     };
-    let options = Options::new(Pack::open_or_embedded(args.pack.as_deref())?);
+    let options = Options::new(crate::packs::open(args.pack.as_deref())?);
     args.window.show(Options { pack_folder: args.pack, start, setup, ..options }, output)
 }
 

@@ -3,7 +3,6 @@
 use crate::output::Output;
 use anyhow::{Context, bail, ensure};
 use hitstop_lab::scenario::{self, Outcome, ScenarioFile};
-use hitstop_pack::Pack;
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
@@ -28,7 +27,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let mut scenarios = Pack::open_or_embedded(args.dir.as_deref())?.scenarios()?;
+    let mut scenarios = crate::packs::open(args.dir.as_deref())?.scenarios()?;
     ensure!(!scenarios.is_empty(), "the pack has no scenarios; `hitstop frames --scenarios DIR/scenarios` writes some");
     if let Some(only) = &args.only {
         let wanted = only.to_lowercase().replace('\\', "/");

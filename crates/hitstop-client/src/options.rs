@@ -28,7 +28,8 @@ impl Player {
 /// How to join a server. The default is a quick match.
 #[derive(Clone, Default)]
 pub struct Join {
-    /// The pack that this game holds; with `None`, the embedded one. If the server plays another, that is downloaded.
+    /// The pack that this game holds; with `None`, the embedded one. If the server plays another, that is downloaded,
+    /// and gets this one's [custom rules](Pack::with_rules).
     pub pack: Option<Pack>,
     /// The room, which is made if it does not exist. With `None`, the invite's, or else any that has a place.
     pub room: Option<String>,

@@ -15,6 +15,8 @@ pub struct JoinRequest {
     pub protocol: Option<u32>,
     /// The hash of the pack that the client holds. With `None`, it is not checked.
     pub pack: Option<String>,
+    /// The custom rules that the client has, each as its name and version. With `None`, they are not checked.
+    pub custom_rules: Option<Vec<String>>,
     /// The invite's secret, or a join token.
     pub token: Option<Secret>,
     /// The player's own secret from an earlier [`Admitted`], to get the same character back.
@@ -82,7 +84,7 @@ pub struct PackOffer {
 pub enum Reason {
     /// The request is malformed, or names what the pack does not have.
     BadRequest,
-    /// The client speaks another version of the protocol.
+    /// The client speaks another version of the protocol, or lacks the room's custom rules.
     Version,
     /// The client holds another pack.
     Pack,

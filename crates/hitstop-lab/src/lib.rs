@@ -1,4 +1,5 @@
-//! Hitstop's tools for designers: [`scenario`]s, [`frames`] data, [`balance`] reports and [`bench`](mod@bench)marks.
+//! Hitstop's tools for designers: [`scenario`]s, [`frames`] data, [`balance`] reports, [`bench`](mod@bench)marks
+//! and the [`sync_test`].
 //!
 //! All of them run the real [`tick`](hitstop_sim::tick), and none has a copy of a rule. `docs/lab.md` describes them.
 //!
@@ -21,6 +22,7 @@ mod parallel;
 mod ring;
 pub mod scenario;
 mod script;
+pub mod sync_test;
 mod table;
 mod trace;
 mod venue;

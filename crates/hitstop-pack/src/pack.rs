@@ -6,13 +6,14 @@ use crate::library::{Item, Library};
 use crate::report::{Report, suggest};
 use crate::{Colour, Looks, Model, compile, folder, format};
 use hitstop_sim::Rules;
+use hitstop_sim::custom::{CustomRules, Recipe};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-/// A game's characters, moves, arenas and modes. It never changes, and a clone shares it.
+/// A game's characters, moves, arenas and modes, and the custom rules that its modes can name. It never changes, and a clone shares it.
 #[derive(Clone)]
-pub struct Pack(Arc<Contents>);
+pub struct Pack(Arc<Contents>, Vec<Recipe>);
 
 struct Contents {
     files: Arc<Files>,
@@ -80,12 +81,32 @@ impl Pack {
         let (files, refused, mut report) = (Arc::new(collector.files), collector.errors, Report::default());
         let errors = match Library::load(&files, &mut report) {
             Ok(library) if report.is_empty() && refused.is_empty() => {
-                return Ok(Self(Arc::new(Contents { files, library, hash: OnceLock::new() })));
+                return Ok(Self(Arc::new(Contents { files, library, hash: OnceLock::new() }), Vec::new()));
             }
             Ok(library) => compile::check(&library, &files, report),
             Err(errors) => errors,
         };
         Err(errors.into_iter().chain(refused).collect())
+    }
+
+    /// Gives it rules in Rust, in place of any of that name. They run in each mode whose `custom_rules` names them,
+    /// wherever this pack is used: by a server, a session or the lab.
+    #[must_use]
+    pub fn with_rules<R: CustomRules>(mut self) -> Self {
+        self.1.retain(|known| !known.name.eq_ignore_ascii_case(R::NAME));
+        self.1.push(Recipe::of::<R>());
+        self
+    }
+
+    /// Gives it the custom rules of `other` in place of its own, as for a pack that was read again or downloaded.
+    #[must_use]
+    pub fn with_rules_of(self, other: &Self) -> Self {
+        Self(self.0, other.1.clone())
+    }
+
+    /// The custom rules that it has been given.
+    pub fn custom_rules(&self) -> &[Recipe] {
+        &self.1
     }
 
     /// Each file's path, with `/` between its parts, and its contents; in order of path.
@@ -140,25 +161,35 @@ impl Pack {
     /// # Errors
     /// Every error that the pack has.
     pub fn check(&self) -> Result<(), Errors> {
-        compile::check(&self.0.library, &self.0.files, Report::default()).or(())
+        let library = &self.0.library;
+        compile::check(library, &self.0.files, Report::default()).or(())?;
+        let custom = library.modes.sound.iter().filter(|mode| matches!(self.recipe(mode), Some(Ok(_))));
+        let games = custom.flat_map(|mode| library.arenas_for(mode).into_iter().map(move |arena| (mode, arena)));
+        let errors = games.filter_map(|(mode, arena)| self.compile(&mode.name, Some(&arena.name)).err());
+        errors.flatten().collect::<Errors>().or(())
     }
 
-    /// What is odd, but no error: each level that has triangles with no area.
+    /// What is odd, but no error: each level that has triangles with no area, and each mode whose custom rules it lacks.
     pub fn notes(&self) -> Vec<String> {
         let note = |arena: &Item<format::Arena>| {
             let model = Model::load(&self.0.files, arena.spec.level.as_ref()?, &mut Report::default())?;
             let count = model.layout().ok().map(|layout| layout.degenerate).filter(|&count| count > 0)?;
             Some(format!("{}: {count} of its triangles have no area, and are left out.", model.path()))
         };
-        self.0.library.arenas.sound.iter().filter_map(note).collect()
+        let library = &self.0.library;
+        let lacks =
+            library.modes.sound.iter().filter_map(|mode| Some(format!("{}.", self.recipe(mode)?.err()?.message)));
+        library.arenas.sound.iter().filter_map(note).chain(lacks).collect()
     }
 
     /// The rules of a mode, in the named arena or else its default one. Names can be in any letter case.
     ///
     /// # Errors
     /// If there is no such mode or arena, or if what they use is broken; then with all that [`Pack::check`] finds.
+    /// Also if the mode names custom rules that the pack was not [given](Self::with_rules), or that refuse it.
     pub fn compile(&self, mode: &str, arena: Option<&str>) -> Result<Rules, Errors> {
-        Ok(self.build(mode, arena)?.0)
+        self.recipe(self.choose(mode, arena)?.0).transpose()?;
+        Ok(self.compile_to_draw(mode, arena)?.0)
     }
 
     /// What a game needs, beside `rules`, to draw them. It costs as much as [`Pack::compile`].
@@ -166,7 +197,7 @@ impl Pack {
     /// # Errors
     /// If `rules` were not compiled from this pack.
     pub fn looks(&self, rules: &Rules) -> Result<Looks, Errors> {
-        let (own, looks) = self.build(&rules.mode.name, Some(&rules.arena.name))?;
+        let (own, looks) = self.compile_to_draw(&rules.mode.name, Some(&rules.arena.name))?;
         if own.fingerprint != rules.fingerprint {
             return Err(
                 Error::in_file("", "these rules come from another pack", "ask the pack that compiled them").into()
@@ -175,18 +206,38 @@ impl Pack {
         Ok(looks)
     }
 
-    fn build(&self, mode: &str, arena: Option<&str>) -> Result<(Rules, Looks), Errors> {
+    /// The rules with their looks. Custom rules that the pack lacks are left out, so these serve to draw a replay.
+    ///
+    /// # Errors
+    /// Otherwise as [`Pack::compile`].
+    pub fn compile_to_draw(&self, mode: &str, arena: Option<&str>) -> Result<(Rules, Looks), Errors> {
         let Contents { files, library, .. } = &*self.0;
         let (mode, arena) = self.choose(mode, arena)?;
         let mut report = Report::default();
         match compile::game(library, files, mode, arena, &mut report) {
-            Some((rules, looks)) if report.is_empty() => {
-                let digest = Sha256::digest(format!("{} {} {}", self.hash(), mode.name, arena.name));
+            Some((mut rules, looks)) if report.is_empty() => {
+                let mut identity = format!("{} {} {}", self.hash(), mode.name, arena.name);
+                if let Some(Ok(recipe)) = self.recipe(mode) {
+                    let game = format!("the custom rules `{recipe}` cannot play `{}` in `{}`", mode.name, arena.name);
+                    let refused = |why| Error::in_file("", format!("{game}: {why}"), "change the mode, or the rules");
+                    recipe.add_to(&mut rules).map_err(refused)?;
+                    identity += &format!(" {recipe}");
+                }
+                let digest = Sha256::digest(identity);
                 let fingerprint = u64::from_le_bytes(std::array::from_fn(|at| digest[at]));
                 Ok((Rules { fingerprint, ..rules }, looks))
             }
             _ => Err(compile::check(library, files, report)),
         }
+    }
+
+    /// The custom rules that a mode names, if it names any.
+    fn recipe(&self, mode: &Item<format::Mode>) -> Option<Result<Recipe, Error>> {
+        let name = &mode.spec.custom_rules.as_ref()?.text;
+        Some(self.1.iter().copied().find(|recipe| recipe.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let message = format!("`{}` needs the custom rules {}, which this program lacks", mode.name, quoted(name));
+            Error::in_file("", message, "run the game's own program, which gives them with `Pack::with_rules`")
+        }))
     }
 
     fn choose(&self, mode: &str, arena: Option<&str>) -> Result<(&Item<format::Mode>, &Item<format::Arena>), Errors> {

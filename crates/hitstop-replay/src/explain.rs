@@ -105,6 +105,7 @@ impl Case<'_> {
             "target_limit" => but("it had run out of targets, and the nearest come first"),
             "lost_priority" => but(&format!("{victim}'s {}", self.winner())),
             "one_hit_per_tick" => but("another attack landed at the same moment, and only one counts"),
+            "refused" => but("the game's own rules refused it"),
             other => format!("{attack} met {part}: {}.", words(other)),
         }
     }

@@ -116,6 +116,11 @@ impl<'a> Moment<'a> {
         (self.progress()[rows::progress::TIMER] as u32).checked_sub(1)
     }
 
+    /// The state of the custom rules, encoded as in [`View::custom`](hitstop_sim::View::custom).
+    pub fn custom_state(self) -> Vec<u8> {
+        self.rows(Table::Custom).flat_map(|(_, row)| rows::custom::read(row)).collect()
+    }
+
     /// In order of id.
     pub fn characters(self) -> impl Iterator<Item = Character<'a>> + Clone {
         self.rows(Table::Characters).map(move |(id, row)| self.read_character(id as u32, row))

@@ -176,3 +176,25 @@ pub(crate) mod progress {
 pub(crate) fn pickup() -> Row {
     present(&[])
 }
+
+/// The encoded state of custom rules, in as many rows as it takes, with ids from 0.
+pub(crate) mod custom {
+    use super::*;
+
+    const LENGTH: usize = 1;
+    /// A column for each byte.
+    const BYTES: usize = 2;
+    const MOST_BYTES: usize = 32;
+
+    pub fn rows(state: &[u8]) -> impl Iterator<Item = Row> {
+        state.chunks(MOST_BYTES).map(|chunk| {
+            let mut row = present(&[(LENGTH, &[chunk.len() as i32])]);
+            row[BYTES..].iter_mut().zip(chunk).for_each(|(column, &byte)| *column = byte.into());
+            row
+        })
+    }
+
+    pub fn read(row: &Row) -> impl Iterator<Item = u8> {
+        row[BYTES..][..MOST_BYTES].iter().take(row[LENGTH] as usize).map(|&byte| byte as u8)
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 /// Columns from here on belong to later releases, and are skipped.
 const WIDTH: usize = 48;
-const TABLES: usize = 5;
+const TABLES: usize = 6;
 
 /// Its first column is 1. A row that is all 0 is not there.
 pub(crate) type Row = [i32; WIDTH];
@@ -18,6 +18,7 @@ pub(crate) enum Table {
     Hitboxes = 2,
     Match = 3,
     Pickups = 4,
+    Custom = 5,
 }
 
 /// Every row at one moment.

@@ -83,7 +83,11 @@ fn compare(moment: Moment, view: &View, rules: &Rules) -> Option<String> {
         Some(format!("{}'s {what} was {was}, and is now {is}", moment.label(then.id)))
     });
     let (then, now) = (moment.phase(), &rules[view.phase].name);
-    character.or_else(|| (then != now).then(|| format!("the phase was {then}, and is now {now}")))
+    let custom = || {
+        let field = rules.custom.as_ref()?.first_difference(&moment.custom_state(), &view.custom)?;
+        Some(format!("the recorded state and today's differ in {field}"))
+    };
+    character.or_else(custom).or_else(|| (then != now).then(|| format!("the phase was {then}, and is now {now}")))
 }
 
 fn compare_character(

@@ -6,6 +6,7 @@
 
 mod animation;
 mod bot;
+pub mod custom;
 mod event;
 mod grid;
 mod input;

@@ -38,6 +38,9 @@ pub struct View {
     pub hazards: Vec<u32>,
     /// Under area sync, the players with the most KOs, near or far, the best first.
     pub leaders: Vec<Leader>,
+    /// The state of the [custom rules](crate::custom::CustomRules) in `postcard`'s encoding; empty without them.
+    /// [`state`](Self::state) reads it.
+    pub custom: Vec<u8>,
 }
 
 /// A line of the scoreboard.

@@ -31,6 +31,8 @@ struct Line<'a> {
     characters: Vec<Character<'a>>,
     gone: Vec<u32>,
     hitboxes: Vec<Hitbox<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    custom_state: Vec<u8>,
 }
 
 pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
@@ -61,6 +63,7 @@ impl<'a> Line<'a> {
             characters,
             gone,
             hitboxes: moment.hitboxes().collect(),
+            custom_state: moment.custom_state(),
         }
     }
 }

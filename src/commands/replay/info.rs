@@ -27,6 +27,7 @@ pub(super) struct About {
     pack_hash: String,
     mode: String,
     arena: String,
+    custom_rules: Option<String>,
     room: Option<String>,
     tick_hz: u32,
     first_tick: u32,
@@ -44,6 +45,7 @@ impl About {
             pack_hash: header.pack_hash.clone(),
             mode: header.mode.clone(),
             arena: super::arena(replay).into(),
+            custom_rules: Some(header.custom_rules.clone()).filter(|name| !name.is_empty()),
             room: Some(header.room.clone()).filter(|room| !room.is_empty()),
             tick_hz: header.tick_hz,
             first_tick: header.first_tick,
@@ -97,6 +99,7 @@ impl fmt::Display for Report {
         let Self { about, bytes, header_bytes, hits, near_misses, kos, matches, .. } = self;
         let (seconds, room) = (about.ticks / about.tick_hz, about.room.as_ref().map(|room| format!(", room {room}")));
         writeln!(f, "played   {}", inline(format!("{} in {}{}", about.mode, about.arena, room.unwrap_or_default())))?;
+        about.custom_rules.iter().try_for_each(|rules| writeln!(f, "rules    {}", inline(rules)))?;
         write!(
             f,
             "length   {}:{:02}, {} ticks from tick {}",

@@ -2,7 +2,6 @@
 
 use crate::output::{Output, inline};
 use anyhow::{Context, ensure};
-use hitstop_pack::Pack;
 use hitstop_replay::{Difference, Replay};
 use serde::Serialize;
 use std::fmt;
@@ -20,7 +19,15 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let file = || inline(args.file.display());
     let mut replay = Replay::open(&args.file).with_context(file)?;
-    let rules = Pack::open_or_embedded(args.pack.as_deref())?
+    let (pack, needed) = (crate::packs::open(args.pack.as_deref())?, &replay.header().custom_rules);
+    let held: Vec<_> = pack.custom_rules().iter().map(ToString::to_string).collect();
+    ensure!(
+        needed.is_empty() || held.contains(needed),
+        "it was recorded with the custom rules {}, and this program has {}: verify it with a build that has them",
+        inline(needed),
+        if held.is_empty() { "none".into() } else { held.join(", ") }
+    );
+    let rules = pack
         .compile(&replay.header().mode, Some(super::arena(&replay)))
         .context("it was recorded under other rules; give its pack with --pack")?;
     let found = replay.verify(&rules).with_context(file)?;

@@ -2,7 +2,6 @@
 
 use crate::commands::play::Window;
 use crate::output::Output;
-use hitstop_pack::Pack;
 use hitstop_view::{Options, Start};
 use std::path::PathBuf;
 
@@ -24,6 +23,6 @@ pub(super) fn run(Args { file, tick, pack, mut window }: Args, output: &Output) 
     if tick.is_some() && window.screenshot.is_some() {
         window.ticks.get_or_insert(0);
     }
-    let options = Options::new(Pack::open_or_embedded(pack.as_deref())?);
+    let options = Options::new(crate::packs::open(pack.as_deref())?);
     window.show(Options { start: Start::Watch { file, tick }, ..options }, output)
 }

@@ -25,13 +25,14 @@ pub(super) fn enter(invite: &Invite, join: &Join, kept: Option<Secret>) -> Resul
     let mut pack = join.pack.clone().unwrap_or_else(Pack::embedded);
     let mut may_start_afresh = join.resume.is_none();
     let mut may_download = true;
-    let mut request = JoinRequest { resume: join.resume.clone().or(kept), ..request_for(invite, join) };
+    let custom_rules = Some(pack.custom_rules().iter().map(ToString::to_string).collect());
+    let mut request = JoinRequest { resume: join.resume.clone().or(kept), custom_rules, ..request_for(invite, join) };
     loop {
         request.pack = Some(pack.hash().to_string());
         match ask(invite, &request)? {
             Ok(ticket) => return Ok((ticket, pack)),
             Err(Refusal { pack: Some(offer), .. }) if std::mem::take(&mut may_download) => {
-                pack = download(invite, &request, &offer)?;
+                pack = download(invite, &request, &offer)?.with_rules_of(&pack);
             }
             Err(Refusal { reason: Reason::SeatGone, .. }) if std::mem::take(&mut may_start_afresh) => {
                 request.resume = None
@@ -59,7 +60,7 @@ pub(super) fn rules(pack: &Pack, admitted: &Admitted) -> Result<Arc<Rules>, Erro
     static IN_USE: Mutex<Vec<(String, Weak<Rules>)>> = Mutex::new(Vec::new());
     let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
     in_use.retain(|(_, rules)| rules.strong_count() > 0);
-    let key = format!("{} {} {}", pack.hash(), admitted.mode, admitted.arena);
+    let key = format!("{} {} {} {:?}", pack.hash(), admitted.mode, admitted.arena, pack.custom_rules());
     let rules = match in_use.iter().filter(|(known, _)| *known == key).find_map(|(_, rules)| rules.upgrade()) {
         Some(rules) => rules,
         None => {

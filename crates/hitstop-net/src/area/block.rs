@@ -1,6 +1,6 @@
 //! The parts of one tick's block, which are in this order:
 //!
-//! 1. A byte of the flags below, then the match's progress and the leaders, if they changed.
+//! 1. A byte of the flags below, then the match's progress, the leaders and the custom state, if they changed.
 //! 2. News of those that the client knows. Each entry is `1 + 4 × how many it skips`, plus the bits for what follows: a
 //!    key, events, or both. With neither, that character leaves the view. A 0 ends them.
 //! 3. Those that come into view, or that missed a key, each with its badge and its whole key.
@@ -17,6 +17,7 @@ pub const HAS_LEADERS: u8 = 2;
 pub const HAS_ARRIVALS: u8 = 4;
 pub const HAS_NOTES: u8 = 8;
 pub const HAS_OWN: u8 = 16;
+pub const HAS_CUSTOM: u8 = 32;
 
 pub const WITH_KEY: u32 = 1;
 pub const WITH_EVENTS: u32 = 2;

@@ -4,6 +4,7 @@
 //! can be coded against the one before it, once, and copied to all who watch.
 
 mod block;
+mod custom;
 mod keys;
 mod newsroom;
 mod prediction;

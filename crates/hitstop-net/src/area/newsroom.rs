@@ -92,6 +92,7 @@ pub struct Newsroom {
     pub leaders: Vec<Leader>,
     spare_leaders: Vec<Leader>,
     pub leaders_changed: bool,
+    pub custom: super::custom::CustomNews,
     /// Whether anything has happened that could change the leaders.
     rescore: bool,
     players: Vec<CharacterId>,
@@ -122,6 +123,7 @@ impl Newsroom {
             leaders,
             spare_leaders,
             leaders_changed,
+            custom: Default::default(),
             rescore,
             players,
             departed,
@@ -285,6 +287,11 @@ impl Newsroom {
         self.progress_changed = std::mem::replace(&mut self.progress, world.progress()).after(1) != world.progress();
         let is_due = self.progress_changed || world.tick.0.is_multiple_of((rules.mode.tick_hz / 2).into());
         self.leaders_changed = false;
+        if rules.custom.is_some() {
+            self.custom.report(world.custom_state());
+            // They can change a score without an event.
+            self.rescore = true;
+        }
         if is_due && std::mem::take(&mut self.rescore) {
             world.list_leaders(LEADERS, &mut self.spare_leaders, rules);
             std::mem::swap(&mut self.leaders, &mut self.spare_leaders);

@@ -56,6 +56,9 @@ impl Surroundings {
                 self.leaders.push(take(bytes)?);
             }
         }
+        if flags & HAS_CUSTOM != 0 {
+            super::custom::read_change(bytes, &mut self.world, rules)?;
+        }
         self.read_news(played, bytes, rules)?;
         for _ in 0..if flags & HAS_ARRIVALS != 0 { take::<u32>(bytes)? } else { 0 } {
             let (badge, age): (Badge, u32) = take(bytes)?;

@@ -125,10 +125,12 @@ impl Viewer {
             block[0] |= HAS_LEADERS;
             put(&news.leaders, block);
         }
+        let custom_bytes = if rules.custom.is_some() { news.custom.write(is_new, block) } else { 0 };
+        block[0] |= if custom_bytes > 0 { HAS_CUSTOM } else { 0 };
         desk.own_bytes.clear();
         if let Some(me) = me.filter(|&me| is_due || news.involved.has(me)) {
             block[0] |= HAS_OWN;
-            self.write_own(me, scene, desk);
+            self.write_own(me, MAX_OWN_BYTES - custom_bytes, scene, desk);
         }
         let notes_bytes = self.find_notes(scene, desk);
         let room = room.saturating_sub(block.len() + desk.own_bytes.len());
@@ -180,11 +182,11 @@ impl Viewer {
         self.owed.extend(found.iter().filter(|&&index| near.remove(index as usize)).map(|&index| (index, due)));
     }
 
-    fn write_own(&mut self, me: usize, scene: &Scene, Desk { own, own_bytes, .. }: &mut Desk) {
+    fn write_own(&mut self, me: usize, room: usize, scene: &Scene, Desk { own, own_bytes, .. }: &mut Desk) {
         let world = scene.played.world;
         own.capture(world, me, scene.news.hitboxes_of(world.tracks()[me].badge.id));
         own.write_change(&self.own, own_bytes);
-        if own_bytes.len() > MAX_OWN_BYTES {
+        if own_bytes.len() > room {
             own_bytes.clear();
             own.capture(world, me, std::iter::empty());
             own.write_change(&self.own, own_bytes);

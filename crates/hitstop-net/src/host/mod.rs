@@ -44,6 +44,9 @@ pub enum HostError {
     /// A join or leave was given as a plain command.
     #[error("players join and leave through `add_player` and `remove_player`")]
     NeedsSeat,
+    /// A claim was given as a plain command.
+    #[error("a claim comes only from a client, with its shot")]
+    NeedsClient,
 }
 
 /// A tick that the host has just played.

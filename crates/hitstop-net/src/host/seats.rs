@@ -125,7 +125,8 @@ impl Host {
     /// If it is a join or a leave, which have methods of their own, or a claim, which only a client makes; or if 64 commands wait.
     pub fn command(&mut self, command: Command) -> Result<(), HostError> {
         match command {
-            Command::Join { .. } | Command::Leave(_) | Command::Claim { .. } => Err(HostError::NeedsSeat),
+            Command::Join { .. } | Command::Leave(_) => Err(HostError::NeedsSeat),
+            Command::Claim { .. } => Err(HostError::NeedsClient),
             _ if self.commands.len() >= MAX_WAITING_COMMANDS => Err(HostError::Busy),
             _ => {
                 self.commands.push_back(command);

@@ -156,6 +156,7 @@ pub(crate) fn game(
         counters,
         motions,
         cues,
+        custom: None,
     };
     Some((rules, Looks { characters, arena: arena_look }))
 }

@@ -13,6 +13,7 @@ const LEAST_TOLERANCE_M: f32 = 0.01;
 /// Its own counters come first, whatever uses others.
 pub(super) fn declare_counters(mode: &Item<format::Mode>, cx: &mut Context) {
     mode.spec.counters.iter().for_each(|name| _ = cx.counter(name));
+    mode.spec.statuses.iter().for_each(|name| _ = cx.status(name));
 }
 
 pub(super) fn compile(mode: &Item<format::Mode>, kinds: &[Kind], cx: &mut Context) -> Mode {

@@ -26,7 +26,7 @@ impl Context<'_> {
         statuses.iter().filter_map(inflict).collect()
     }
 
-    fn status(&mut self, name: &Name) -> Option<StatusId> {
+    pub(super) fn status(&mut self, name: &Name) -> Option<StatusId> {
         if let Some(at) = self.statuses.iter().position(|status| status.name == name.text) {
             return Some(StatusId(at as u8));
         }

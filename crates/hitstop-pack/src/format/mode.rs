@@ -27,6 +27,10 @@ tables! {
         movement: Later<Movement>,
         /// Counters that exist even if nothing uses them.
         counters: Vec<Name>,
+        /// Statuses that exist even if nothing uses them.
+        statuses: Vec<Name>,
+        /// The name of rules in Rust, which the program must have.
+        custom_rules: Option<Name>,
         /// How many players a match needs.
         min_players: Whole<1, 10_000> = 2,
         /// How many players can join.

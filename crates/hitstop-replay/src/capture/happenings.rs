@@ -103,5 +103,6 @@ fn word(verdict: Verdict) -> &'static str {
         Verdict::TargetLimit => "target_limit",
         Verdict::LostPriority => "lost_priority",
         Verdict::OneHitPerTick => "one_hit_per_tick",
+        Verdict::Refused => "refused",
     }
 }

@@ -19,6 +19,7 @@ pub(crate) fn header(rules: &Rules, started: Header) -> Header {
         phases: rules.mode.flow.phases.iter().map(|it| it.name.clone()).collect(),
         counters: rules.counters.iter().map(|it| it.name.clone()).collect(),
         fingerprint: rules.fingerprint,
+        custom_rules: rules.custom.as_ref().map(ToString::to_string).unwrap_or_default(),
         ..started
     }
 }

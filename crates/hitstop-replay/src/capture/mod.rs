@@ -24,6 +24,7 @@ pub(crate) struct Capture {
     hitboxes: Tracker,
     progress: Tracker,
     pickups: Tracker,
+    custom: Tracker,
 }
 
 impl Capture {
@@ -38,6 +39,7 @@ impl Capture {
             hitboxes: Tracker::new(Table::Hitboxes),
             progress: Tracker::new(Table::Match),
             pickups: Tracker::new(Table::Pickups),
+            custom: Tracker::new(Table::Custom),
         }
     }
 
@@ -81,13 +83,14 @@ impl Capture {
         self.progress.set(tick, 0, &rows::progress::row(view));
         let there = (0..).zip(&view.pickups).filter(|&(_, &wait)| wait == 0);
         self.pickups.set_all(tick, there.map(|(index, _)| (index, rows::pickup())));
+        self.custom.set_all(tick, (0..).zip(rows::custom::rows(&view.custom)));
     }
 
     /// Ends the second, and gives it with what its tracks are to be made from.
     pub(crate) fn finish(&mut self, hash: Option<u64>) -> (Second, Vec<Changes>) {
         let (second, mut changes) = (Second { hash, ..std::mem::take(&mut self.second) }, Vec::new());
-        let Self { characters, inputs, hitboxes, progress, pickups, .. } = self;
-        for tracker in [characters, inputs, hitboxes, progress, pickups] {
+        let Self { characters, inputs, hitboxes, progress, pickups, custom, .. } = self;
+        for tracker in [characters, inputs, hitboxes, progress, pickups, custom] {
             tracker.finish(&mut changes);
         }
         self.ticks = 0;

@@ -53,6 +53,9 @@ pub struct Header {
     /// That of the rules.
     #[prost(fixed64, tag = "16")]
     pub fingerprint: u64,
+    /// The name and version of the custom rules, such as `king-of-the-hill v1`; empty without any.
+    #[prost(string, tag = "17")]
+    pub custom_rules: String,
 }
 
 /// An arena.

@@ -27,7 +27,7 @@ pub struct Second {
 /// How one row of one table changed during a second.
 #[derive(Clone, PartialEq, Message)]
 pub struct Track {
-    /// Characters 0, inputs 1, hitboxes 2, the match 3, pickups 4.
+    /// Characters 0, inputs 1, hitboxes 2, the match 3, pickups 4, the state of custom rules 5.
     #[prost(uint32, tag = "1")]
     pub table: u32,
     /// The row.

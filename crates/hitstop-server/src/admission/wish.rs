@@ -2,7 +2,9 @@
 
 use super::Claims;
 use crate::Member;
-use hitstop_join::{JoinRequest, MAX_NAME_CHARS, Reason, Refusal, check_name, choose_character, is_room_name};
+use hitstop_join::{
+    JoinRequest, MAX_NAME_CHARS, Reason, Refusal, check_name, choose_character, is_room_name, printable,
+};
 use hitstop_sim::Rules;
 use std::net::IpAddr;
 
@@ -17,6 +19,7 @@ pub(super) struct Wish {
     name: Option<String>,
     character: Option<String>,
     team: Option<u8>,
+    custom_rules: Option<Vec<String>>,
 }
 
 fn bad(message: String) -> Refusal {
@@ -37,6 +40,7 @@ impl Wish {
             name: given(signed.name.or(request.name)),
             character: given(signed.character.or(request.character)),
             team: signed.team.or(request.team),
+            custom_rules: request.custom_rules,
         };
         if wish.room.as_ref().is_some_and(|name| !is_room_name(name)) {
             return Err(bad(format!("a room's name is 1 to {MAX_NAME_CHARS} letters, digits, `-` and `_`")));
@@ -54,6 +58,15 @@ impl Wish {
 
     /// Who the newcomer would be under these rules.
     pub(super) fn member(&self, rules: &Rules) -> Result<Member, Refusal> {
+        if let Some((needed, held)) = rules.custom.as_ref().map(ToString::to_string).zip(self.custom_rules.as_ref())
+            && !held.contains(&needed)
+        {
+            let held = if held.is_empty() { "none".into() } else { printable(&held.join(", ")) };
+            let needs = format!("mode `{}` has the custom rules {needed}", rules.mode.name);
+            return Err(
+                Reason::Version.because(format!("{needs}, and this game has {held}: join with a build that has them"))
+            );
+        }
         let kind = choose_character(rules, self.character.as_deref(), self.team)?;
         Ok(Member { kind, team: self.team, name: self.name.clone(), subject: self.subject.clone(), bot: false })
     }

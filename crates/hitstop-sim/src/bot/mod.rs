@@ -2,6 +2,7 @@
 
 mod defence;
 mod dummy;
+mod goal;
 mod gunplay;
 mod hands;
 mod neutral;
@@ -101,7 +102,7 @@ impl Mind {
         if scene.me.state.is_hitstun() {
             return self.endure(scene, foe);
         }
-        if self.recover(scene) || self.defend(scene, foe) || self.detonate(scene) {
+        if self.recover(scene) || self.defend(scene, foe) || self.detonate(scene) || self.seek_goal(scene, foe) {
             return;
         }
         match foe {

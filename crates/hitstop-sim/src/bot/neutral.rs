@@ -101,7 +101,7 @@ impl Mind {
     }
 
     /// Attacks with whatever is quick and in range, though the plan was another.
-    fn take_a_chance(&mut self, scene: &Scene, foe: &Foe) -> bool {
+    pub(super) fn take_a_chance(&mut self, scene: &Scene, foe: &Foe) -> bool {
         let planned = matches!(self.plan.intent, Intent::SetUp(_));
         let per_second = match (scene.me.grounded, foe.who.grounded) {
             (false, _) if planned => 20.0,

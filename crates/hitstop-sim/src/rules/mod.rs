@@ -52,6 +52,8 @@ pub struct Rules {
     pub motions: Vec<Motion>,
     /// The keys that a game turns into effects and sounds.
     pub cues: Vec<String>,
+    /// The game's own rules, if the mode names some.
+    pub custom: Option<crate::custom::Custom>,
 }
 
 impl Rules {

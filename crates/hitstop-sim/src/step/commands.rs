@@ -100,7 +100,7 @@ fn leave(world: &mut World, id: CharacterId, log: &mut Log) {
     log.add(character.source(0), character.position, EventKind::Left);
 }
 
-fn place(world: &mut World, rules: &Rules, id: CharacterId, spawn: Spawn) {
+pub(super) fn place(world: &mut World, rules: &Rules, id: CharacterId, spawn: Spawn) {
     let possible = spawn.position.to_array().iter().chain(spawn.facing.as_ref()).all(|n| n.abs() <= MAX_COORDINATE_M);
     if let Some(character) = world.character_mut(id).filter(|_| possible) {
         character.place(spawn, rules);

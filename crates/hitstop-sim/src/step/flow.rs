@@ -23,10 +23,19 @@ pub(super) fn advance(world: &mut World, rules: &Rules, crowd: &mut Crowd, log: 
     let exit = phase.exits.iter().find(|exit| ticks >= exit.after_ticks && holds(exit.when, world, rules));
     let timed_out = phase.timer.filter(|(length, _)| ticks >= *length).map(|(_, next)| next);
     if let Some(next) = exit.map(|exit| exit.to).or(timed_out) {
-        phase.on_leave.iter().for_each(|&action| perform(action, world, rules, log));
-        enter(next, world, rules, log);
+        go_to(next, world, rules, log);
         crowd.rouse(0..world.characters.len());
     }
+}
+
+pub(super) fn go_to(next: PhaseId, world: &mut World, rules: &Rules, log: &mut Log) {
+    rules[world.progress.phase].on_leave.iter().for_each(|&action| perform(action, world, rules, log));
+    enter(next, world, rules, log);
+}
+
+pub(super) fn end_match(winner: Option<Side>, world: &mut World, log: &mut Log) {
+    world.progress.match_result = Some(winner.map_or(Outcome::Draw, Outcome::Won));
+    announce(&world.progress, EventKind::MatchEnded(winner), log);
 }
 
 pub(super) fn restart(world: &mut World, rules: &Rules, log: &mut Log) {
@@ -90,17 +99,21 @@ fn perform(action: FlowAction, world: &mut World, rules: &Rules, log: &mut Log) 
             let Progress { phase, phase_ticks, phases_entered, .. } = world.progress;
             world.progress = Progress { phase, phase_ticks, phases_entered, ..Progress::default() };
             world.characters.iter_mut().for_each(|player| player.clear_record(rules));
+            if let Some((block, custom)) = world.custom.as_mut().zip(rules.custom.as_ref()) {
+                block.state = custom.start.state;
+            }
             reset_round(world, rules);
         }
         FlowAction::ResetRound => reset_round(world, rules),
         FlowAction::ScoreRound => score_round(world, rules, log),
+        // The winner that custom rules have named stands.
+        FlowAction::EndMatch(_) if rules.custom.is_some() && world.progress.match_result.is_some() => {}
         FlowAction::EndMatch(ranking) => {
             let winner = match ranking {
                 Ranking::Survival if holds(Condition::NoPlayerLeft, world, rules) => Some(Side::Team(MONSTER_TEAM)),
                 _ => leader(world.players(rules), |player| standing(player, ranking)),
             };
-            world.progress.match_result = Some(winner.map_or(Outcome::Draw, Outcome::Won));
-            announce(&world.progress, EventKind::MatchEnded(winner), log);
+            end_match(winner, world, log);
         }
     }
 }

@@ -6,6 +6,7 @@ mod contact;
 mod crowd;
 pub(crate) mod flight;
 mod flow;
+mod game;
 mod hitboxes;
 mod items;
 mod lives;
@@ -15,7 +16,8 @@ mod spawn;
 pub(crate) mod target;
 mod trace;
 
-pub use contact::{Claimed, Contact, Rewind, Verdict};
+pub use contact::{Claimed, Contact, Hit, Rewind, Verdict};
+pub use game::Game;
 
 use crate::{CharacterId, Event, EventKind, Events, Inputs, Rules, Source, Tick, World};
 use crowd::Crowd;
@@ -26,8 +28,12 @@ use glam::{IVec2, Vec3};
 /// The result depends only on `world`, `rules` and `inputs`. Once `scratch` and `events` have grown to fit the match,
 /// it allocates nothing.
 pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scratch, events: &mut Events) {
+    let first_event = events.len();
     let log = &mut Log { tick: world.tick, events };
     commands::obey(world, rules, inputs, log);
+    if let Some(custom) = &rules.custom {
+        game::run_hook(custom, (world, rules, scratch), log, first_event, false);
+    }
     // Each character sees the others where they were as the tick began, so that none gains by acting later.
     world.place_puppets(rules);
     monsters::gather(world, rules, &mut scratch.crowd);
@@ -51,6 +57,9 @@ pub fn tick(world: &mut World, rules: &Rules, inputs: &Inputs, scratch: &mut Scr
     lives::settle(world, rules, &scratch.crowd.active, log);
     hitboxes::sweep_up(world, rules);
     flow::advance(world, rules, &mut scratch.crowd, log);
+    if let Some(custom) = &rules.custom {
+        game::run_hook(custom, (world, rules, scratch), log, first_event, true);
+    }
     world.tick = world.tick + 1;
     trace::extend_tracks(world, rules, scratch);
 }
@@ -66,6 +75,7 @@ pub struct Scratch {
     claims: Vec<Claimed>,
     extended: Vec<u32>,
     near_miss_m: Option<f32>,
+    fault: Option<crate::custom::Fault>,
 }
 
 impl Scratch {
@@ -87,6 +97,7 @@ impl Scratch {
             claims: Vec::with_capacity(characters.min(256)),
             extended: Vec::with_capacity(characters),
             near_miss_m: None,
+            fault: None,
         }
     }
 

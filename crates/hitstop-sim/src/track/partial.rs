@@ -86,6 +86,18 @@ impl Partial {
         Some(())
     }
 
+    /// The state of the custom rules, as it was last set.
+    pub fn custom_state(&self) -> &[u8] {
+        self.world.custom_state()
+    }
+
+    /// Takes the host's state of the custom rules. `None` if it is not one of theirs.
+    pub fn set_custom_state(&mut self, state: &[u8], rules: &Rules) -> Option<()> {
+        rules.custom.as_ref().filter(|custom| custom.hooks.accepts(state))?;
+        self.world.custom.as_mut()?.state = state.try_into().ok()?;
+        Some(())
+    }
+
     /// Saves its own character.
     pub fn save(&self, own: &mut Own) {
         if let Some(index) = self.own_index() {

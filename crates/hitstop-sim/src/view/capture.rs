@@ -53,6 +53,11 @@ impl View {
             list.clear();
             list.extend(waits.iter().map(|wait| wait.ticks_left));
         }
+        self.custom.clear();
+        if let Some(block) = &world.custom {
+            self.custom.reserve(crate::custom::MAX_STATE_BYTES);
+            self.custom.extend_from_slice(&block.state);
+        }
         self.leaders.clear();
         self.characters.clear();
         self.hitboxes.clear();

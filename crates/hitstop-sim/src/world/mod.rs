@@ -7,7 +7,7 @@ mod defence;
 mod hitbox;
 mod mind;
 mod status;
-mod walk;
+pub(crate) mod walk;
 
 pub(crate) use action::{Action, Attack, BurstKind, Held, Stun};
 pub(crate) use character::{Character, Combo, Direction, Press};
@@ -19,6 +19,7 @@ pub use mind::Mood;
 pub use status::{ActiveStatus, Statuses};
 pub(crate) use walk::is_tame;
 
+use crate::custom::Block;
 use crate::rules::{MONSTER_TEAM, PhaseId};
 use crate::track::Tracks;
 use crate::{CharacterId, CharacterView, Outcome, Random, Rules, Side, Tick};
@@ -42,6 +43,9 @@ pub struct World {
     pub(crate) tracks: Tracks,
     /// On a client under area sync, the one character that is played. The others are puppets of their tracks.
     pub(crate) focus: Option<CharacterId>,
+    /// It is hashed and encoded after the rest, so that a world without one has no trace of it.
+    #[serde(skip)]
+    pub(crate) custom: Option<Box<Block>>,
 }
 
 /// How far the match has come.
@@ -116,6 +120,7 @@ impl World {
             hazards: rules.arena.hazards.iter().map(|hazard| wait(hazard.first_ticks)).collect(),
             tracks: Tracks::default(),
             focus: None,
+            custom: rules.custom.as_ref().map(|custom| custom.start.clone()),
         }
     }
 
@@ -160,6 +165,11 @@ impl World {
         Some(self.characters[self.index_of(id)?].view(rules))
     }
 
+    /// The state of the custom rules, encoded as in [`View::custom`](crate::View::custom).
+    pub fn custom_state(&self) -> &[u8] {
+        self.custom.as_ref().map_or(&[], |block| &block.state)
+    }
+
     /// How far the match has come.
     pub fn progress(&self) -> Progress {
         self.progress
@@ -182,17 +192,22 @@ impl World {
 
     /// A hash of all the state, the same on every platform. -0 hashes as 0.
     pub fn hash(&self) -> u64 {
-        walk::hash(self)
+        self.custom.as_ref().map_or_else(|| walk::hash(self), |block| walk::hash(&(walk::hash(self), block)))
     }
 
     /// The first field in which `other` differs, with both values, such as `characters[1].position[0]: 2.5 != 2`.
     pub fn first_difference(&self, other: &World) -> Option<String> {
-        walk::first_difference(self, other)
+        let blocks = self.custom.as_ref().zip(other.custom.as_ref());
+        blocks.and_then(|(ours, theirs)| ours.first_difference(theirs)).or_else(|| walk::first_difference(self, other))
     }
 
     /// The state as bytes, which only the same version of the engine reads.
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("a world is plain data")
+        let bytes = match &self.custom {
+            Some(block) => postcard::to_allocvec(&(self, block)),
+            None => postcard::to_allocvec(self),
+        };
+        bytes.expect("a world is plain data")
     }
 
     /// Reads what [`encode`](Self::encode) wrote.
@@ -200,7 +215,14 @@ impl World {
     /// # Errors
     /// If the bytes are damaged, or are not a state that `rules` can play.
     pub fn decode(bytes: &[u8], rules: &Rules) -> Result<Self, WorldError> {
-        let Ok((decoded, [])) = postcard::take_from_bytes::<World>(bytes) else { return Err(WorldError::Malformed) };
+        let (mut decoded, rest) = postcard::take_from_bytes::<World>(bytes).map_err(|_| WorldError::Malformed)?;
+        decoded.custom = match (&rules.custom, postcard::take_from_bytes::<Block>(rest)) {
+            (Some(custom), Ok((block, []))) if custom.hooks.accepts(&block.state) => {
+                Some(Box::new(Block { differ: custom.start.differ, ..block }))
+            }
+            (None, _) if rest.is_empty() => None,
+            _ => return Err(WorldError::Malformed),
+        };
         decoded.check(rules)?;
         let mut world = Self::new(rules, 0);
         world.clone_from(&decoded);
@@ -237,6 +259,7 @@ impl Clone for World {
             pickups: Vec::new(),
             hazards: Vec::new(),
             tracks: Tracks::default(),
+            custom: None,
             ..*self
         };
         copy.clone_from(self);
@@ -244,7 +267,8 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { tick, next_id, random, progress, characters, hitboxes, pickups, hazards, tracks, focus } = source;
+        let Self { tick, next_id, random, progress, characters, hitboxes, pickups, hazards, tracks, focus, custom } =
+            source;
         (self.tick, self.next_id, self.random, self.progress) = (*tick, *next_id, *random, *progress);
         self.characters.clone_from(characters);
         self.hitboxes.clone_from(hitboxes);
@@ -252,5 +276,8 @@ impl Clone for World {
         self.hazards.clone_from(hazards);
         self.tracks.copy_from(tracks);
         self.focus = *focus;
+        if custom.is_some() || self.custom.is_some() {
+            self.custom.clone_from(custom);
+        }
     }
 }

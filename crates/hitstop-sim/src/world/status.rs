@@ -41,6 +41,10 @@ impl Statuses {
         self.0.insert(place, ActiveStatus { status, ticks_left: ticks, period_ticks: 0 });
     }
 
+    pub(crate) fn cure(&mut self, status: StatusId) {
+        self.0.retain(|active| active.status != status);
+    }
+
     /// The product of one factor of each.
     pub(crate) fn factor(&self, rules: &Rules, of: impl Fn(&Status) -> f32) -> f32 {
         self.iter().map(|active| of(&rules[active.status])).product()

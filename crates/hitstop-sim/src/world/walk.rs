@@ -28,10 +28,18 @@ pub(crate) fn is_tame(value: &impl Serialize) -> bool {
     tame
 }
 
-pub(super) fn first_difference<T: Serialize>(ours: &T, theirs: &T) -> Option<String> {
+/// `None` if it has a type that cannot be walked.
+pub(crate) fn holds_nan(value: &impl Serialize) -> Option<bool> {
+    let mut found = false;
+    value.serialize(&mut Walker(|mark| found |= matches!(mark, Mark::Float(number) if number.is_nan()))).ok()?;
+    Some(found)
+}
+
+pub(crate) fn first_difference<T: Serialize>(ours: &T, theirs: &T) -> Option<String> {
     let marks = |value: &T| {
         let mut marks = Vec::new();
-        walk(value, |mark| marks.push(mark));
+        // Custom state from outside can hold what cannot be walked. The fields before that still compare.
+        let _ = value.serialize(&mut Walker(|mark| marks.push(mark)));
         marks
     };
     let mut path = Vec::new();

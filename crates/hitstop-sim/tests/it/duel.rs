@@ -156,10 +156,9 @@ fn fighters_face_each_other_exactly_and_turn_after_a_jump_over() {
 fn with_both_at_the_wall_neither_ends_up_inside_the_other_or_outside() {
     for scripts in [["6*200", "4*200"], ["6*90 9*110", "4*200"], ["6x*200", "4*50 8*150"]] {
         let mut fight = walled();
-        let scripts = scripts.map(|script| script.split(' ').collect::<Vec<_>>());
+        let mut scripts = scripts.map(words);
         for tick in 0..200 {
-            let word = |player: usize| word_at(&scripts[player], tick);
-            fight.play(&[word(0), word(1)], 1);
+            fight.play(&scripts.each_mut().map(|script| script.next().unwrap_or_default()), 1);
             let [a, b] = [fight[0].position, fight[1].position];
             assert!(a.x.abs() <= 2.0 && b.x.abs() <= 2.0);
             assert!((a.x - b.x).abs() > 0.799 || (a.y - b.y).abs() >= 1.8, "tick {tick}: {a} and {b}");
@@ -169,16 +168,6 @@ fn with_both_at_the_wall_neither_ends_up_inside_the_other_or_outside() {
     fight.play(&["6*200", "4*200"], 200);
     assert_near(fight[0].position.x, 1.2);
     assert_near(fight[1].position.x, 2.0);
-}
-
-fn word_at<'a>(script: &[&'a str], mut tick: usize) -> &'a str {
-    for (word, count) in script.iter().filter_map(|word| word.split_once('*')) {
-        match tick.checked_sub(count.parse().unwrap()) {
-            Some(left) => tick = left,
-            None => return word,
-        }
-    }
-    ""
 }
 
 #[test]

@@ -227,7 +227,7 @@ pub fn is_hit(event: &Event) -> bool {
     matches!(event.kind, EventKind::Hit { .. })
 }
 
-fn words(script: &str) -> impl Iterator<Item = &str> {
+pub fn words(script: &str) -> impl Iterator<Item = &str> {
     script.split_whitespace().flat_map(|word| {
         let (word, count) = word.split_once('*').unwrap_or((word, "1"));
         std::iter::repeat_n(word, count.parse().unwrap())

@@ -2,6 +2,7 @@
 
 mod buffering;
 mod counters;
+mod custom;
 mod duel;
 mod fight;
 mod flow;

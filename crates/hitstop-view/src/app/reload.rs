@@ -25,7 +25,7 @@ impl App {
         let new = || Reload { watcher: Watcher::new(folder.clone()), error: None, age_s: f32::MAX };
         let mut reload = self.reload.take().unwrap_or_else(new);
         reload.age_s += seconds;
-        match reload.watcher.poll().map(|read| self.adopt(read?)) {
+        match reload.watcher.poll().map(|read| self.adopt(read?.with_rules_of(&self.options.pack))) {
             Some(Ok(changed)) => {
                 reload.age_s = if reload.error.take().is_some() || changed { 0.0 } else { reload.age_s };
             }

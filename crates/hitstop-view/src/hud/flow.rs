@@ -76,6 +76,7 @@ pub fn is_practice(rules: &Rules) -> bool {
     let endless = |phase: &Phase| phase.exits.is_empty() && phase.timer.is_none();
     mode.sync == hitstop_sim::rules::SyncStyle::Full
         && mode.lives.stocks.is_none()
+        && rules.custom.is_none()
         && mode.flow.phases.iter().all(endless)
 }
 

@@ -1,6 +1,7 @@
 //! What is written over a match. The rules' mechanisms choose it: bars or percent, rounds, stocks, aim.
 
 mod banner;
+mod board;
 pub mod brains;
 mod cards;
 mod crosshair;
@@ -251,6 +252,7 @@ impl Hud {
                 moves::draw(canvas, sheet.moment, player, hands, roster == Roster::Versus, seat);
             }
         }
+        board::draw(canvas, sheet);
         self.crosshair.draw(canvas, sheet.moment, eye);
         banner::draw_clock(canvas, sheet.moment, stage, roster == Roster::Versus);
         if stage != Stage::Fight || self.counted_in {

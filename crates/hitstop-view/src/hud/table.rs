@@ -28,12 +28,19 @@ fn standings(sheet: &Sheet, most: usize) -> Vec<(Option<usize>, CharacterView)> 
     if all.is_empty() {
         all.extend(sheet.moment.contestants());
         all.sort_by_key(|it| {
-            (view.match_result != Some(Outcome::Won(it.side())), Reverse((it.round_wins, it.stocks, it.kos)), it.deaths)
+            let standing = (points(sheet, it), it.round_wins, it.stocks, it.kos);
+            (view.match_result != Some(Outcome::Won(it.side())), Reverse(standing), it.deaths)
         });
     }
     let unplaced = sheet.moment.local_characters().filter(|me| all.iter().all(|it| it.id != me.id));
     let placed = (1..).zip(&all).filter(|(place, it)| *place <= most || sheet.tag(it.id).is_some());
     placed.map(|(place, it)| (Some(place), *it)).chain(unplaced.map(|me| (None, *me))).collect()
+}
+
+/// What custom rules give its side.
+fn points(sheet: &Sheet, character: &CharacterView) -> Option<i32> {
+    let board = sheet.moment.view.board(sheet.moment.rules);
+    board.scores().find(|score| score.side == character.side()).map(|score| score.points)
 }
 
 fn place_of(place: Option<usize>) -> String {
@@ -46,16 +53,21 @@ fn colour_of(sheet: &Sheet, character: &CharacterView) -> Color32 {
 }
 
 /// A column's heading, and what it says of a character.
-type Column = (&'static str, fn(&CharacterView) -> String);
+type Column = (&'static str, fn(&Sheet, &CharacterView) -> String);
 
 fn columns(sheet: &Sheet, stage: Stage) -> Vec<Column> {
     let rules = sheet.moment.rules;
     let over = stage != Stage::Lobby;
-    let all: [(bool, Column); 4] = [
-        (rules.mode.teams > 1, ("Team", |it| it.team.to_string())),
-        (over && flow::has_rounds(rules), ("Rounds", |it| it.round_wins.to_string())),
-        (over && !flow::has_rounds(rules), ("KOs", |it| it.kos.to_string())),
-        (over && !flow::has_rounds(rules), ("Falls", |it| it.deaths.to_string())),
+    let board = sheet.moment.view.board(rules);
+    let all: [(bool, Column); 5] = [
+        (rules.mode.teams > 1, ("Team", |_, it| it.team.to_string())),
+        (
+            over && board.scores().next().is_some(),
+            (board.title, |sheet, it| points(sheet, it).unwrap_or(0).to_string()),
+        ),
+        (over && flow::has_rounds(rules), ("Rounds", |_, it| it.round_wins.to_string())),
+        (over && !flow::has_rounds(rules), ("KOs", |_, it| it.kos.to_string())),
+        (over && !flow::has_rounds(rules), ("Falls", |_, it| it.deaths.to_string())),
     ];
     all.into_iter().filter_map(|(shown, column)| shown.then_some(column)).collect()
 }
@@ -80,7 +92,13 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>)
         let rect = Align2::CENTER_TOP.anchor_size(top + vec2(0.0, pitch * row as f32), vec2(WIDTH, pitch - 5.0));
         draw_row(canvas, sheet, (*place, character), rect, votes);
         for (index, (_, cell)) in columns.iter().enumerate() {
-            canvas.title(pos2(column_x(index), rect.center().y), Align2::CENTER_CENTER, &cell(character), 16.0, WHITE);
+            canvas.title(
+                pos2(column_x(index), rect.center().y),
+                Align2::CENTER_CENTER,
+                &cell(sheet, character),
+                16.0,
+                WHITE,
+            );
         }
     }
     let foot = top + vec2(-WIDTH / 2.0, pitch * rows.len() as f32 + 24.0);

@@ -12,6 +12,7 @@ mod sprays;
 pub mod stage;
 mod things;
 mod trails;
+pub mod zones;
 
 pub use cast::Cast;
 pub use cue::Cue;
@@ -93,6 +94,8 @@ impl Scene {
         for character in view.characters.iter().filter(|character| character.state != State::Out) {
             self.draw_character(picture, rules, character, volumes);
         }
+        let member = |side| view.characters.iter().find(|it| it.side() == side);
+        zones::draw(picture, &view.board(rules), |side| Some(colour::of_character(rules, member(side)?)));
         things::draw_arena_things(picture, &self.shapes, rules, view);
         things::draw_projectiles(picture, &self.shapes, rules, view);
         self.effects.trails.draw(picture);

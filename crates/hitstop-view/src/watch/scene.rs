@@ -10,7 +10,7 @@ use hitstop_replay::schema::{self, Header};
 use hitstop_replay::{Character, Explanation, Moment};
 use hitstop_sim::rules::{KindId, MoveId, Plane};
 use hitstop_sim::shape::Segment;
-use hitstop_sim::{AttackView, CharacterView, Rules, State};
+use hitstop_sim::{AttackView, CharacterId, CharacterView, Rules, Side, State};
 use std::sync::Arc;
 
 const STONE: Colour = Colour([0x8a, 0x8f, 0xa3]);
@@ -21,6 +21,8 @@ pub struct Scene {
     sky: Sky,
     /// What the pack lends, if it has the replay's mode and arena.
     wardrobe: Option<Wardrobe>,
+    /// Those that it was recorded with.
+    custom_rules: String,
 }
 
 struct Wardrobe {
@@ -34,8 +36,7 @@ struct Wardrobe {
 impl Scene {
     pub fn new(header: &Header, pack: &Pack, flaws: &mut Vec<String>) -> Self {
         let arena = header.arena.clone().unwrap_or_default();
-        let rules = pack.compile(&header.mode, Some(&arena.name)).ok();
-        let lent = rules.and_then(|rules| Some((pack.looks(&rules).ok()?, rules)));
+        let lent = pack.compile_to_draw(&header.mode, Some(&arena.name)).ok().map(|(rules, looks)| (looks, rules));
         let look = lent.as_ref().map_or_else(plain_look, |(looks, _)| looks.arena.clone());
         let sky = scene::sky(&look, if header.on_line { Plane::Line } else { Plane::Free });
         let (accent, shade) = (scene::accent(&sky), |colour| linear(colour::of_pack(colour)));
@@ -51,7 +52,7 @@ impl Scene {
             let scenery = Arc::new(stage::scenery(&rules.arena, rules.mode.plane, stone, accent));
             Wardrobe { kinds: alike(header, &rules), cast: Cast::new(characters, flaws), scenery, rules }
         });
-        Self { shapes: Shapes::new(), level: Arc::new(level), sky, wardrobe }
+        Self { shapes: Shapes::new(), level: Arc::new(level), sky, wardrobe, custom_rules: header.custom_rules.clone() }
     }
 
     /// Fills a picture that has its eye.
@@ -72,6 +73,12 @@ impl Scene {
         let is_seen = |at: Vec3| at.distance(eye.position) < sight_m && eye.may_see(at, 6.0);
         for character in moment.characters().filter(|it| it.state != "out" && is_seen(it.position)) {
             self.draw_character(picture, &character, volumes);
+        }
+        let custom = self.wardrobe.as_ref().and_then(|wardrobe| wardrobe.rules.custom.as_ref());
+        if let Some(custom) = custom.filter(|custom| custom.to_string() == self.custom_rules) {
+            let is_on = |it: &Character, side| CharacterId::new(it.id).is_some_and(|id| Side::of(id, it.team) == side);
+            let colour_of = |side| Some(tint(&moment.characters().find(|it| is_on(it, side))?));
+            scene::zones::draw(picture, &custom.board(&moment.custom_state()), colour_of);
         }
         for pickup in moment.pickups() {
             let at = Segment { a: pickup.centre(), b: pickup.centre() };

@@ -100,7 +100,10 @@ fn break_throw(world: &mut World, rules: &Rules, contact: &Contact, log: &mut Lo
 }
 
 /// One hit's damage to a victim that no hit of this tick has changed yet.
-fn damage(contact: &Contact, hit: &Hit, impact: Impact, victim: &Character, rules: &Rules) -> Points {
+pub(super) fn damage(contact: &Contact, hit: &Hit, impact: Impact, victim: &Character, rules: &Rules) -> Points {
+    if let Some((damage, _)) = contact.changed {
+        return damage;
+    }
     let combat = &rules.mode.combat;
     let charged = 1.0 + (hit.charged_damage_factor - 1.0) * contact.charge;
     let taken = victim.statuses.factor(rules, |status| status.taken_factor);
@@ -144,7 +147,10 @@ fn suffer(victim: &mut Character, contacts: &[Contact], rules: &Rules, log: &mut
     victim.take(hits().fold(Points::ZERO, |sum, (.., damage)| sum + damage), rules);
     let mut strongest: Option<Blow> = None;
     for (contact, hit, impact, damage) in hits() {
-        let blow = Blow::of(hit, impact, damage, contact.outward, victim, rules);
+        let mut blow = Blow::of(hit, impact, damage, contact.outward, victim, rules);
+        if let Some((blow, (_, factor))) = blow.as_mut().zip(contact.changed) {
+            blow.scale(factor);
+        }
         strongest = strongest.into_iter().chain(blow).reduce(Blow::stronger);
         victim.hitstop_ticks = victim.hitstop_ticks.max(hitstop_ticks(hit, damage, rules));
         mark(victim, hit, impact, rules);

@@ -141,6 +141,7 @@ impl<'a> Search<'a> {
             distance_m: reference.distance(reached),
             outward: outward(hitbox, attacker, stand.frame, rules),
             charge: hitbox.charge,
+            changed: None,
         })
     }
 }

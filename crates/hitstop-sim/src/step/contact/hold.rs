@@ -11,7 +11,8 @@ use glam::Vec3;
 pub(in crate::step) fn end_holds(world: &mut World, rules: &Rules, scratch: &mut Scratch) {
     for victim_index in scratch.crowd.active.iter().map(|&index| index as usize) {
         let Action::Held(held) = world.characters[victim_index].action else { continue };
-        if let Some(contact) = end_hold(world, rules, victim_index, held) {
+        if let Some(mut contact) = end_hold(world, rules, victim_index, held) {
+            rules.custom.iter().for_each(|custom| super::review::review(&mut contact, custom, world, rules));
             let place = scratch.contacts.partition_point(|other| other.victim < contact.victim);
             scratch.contacts.insert(place, contact);
         }
@@ -55,5 +56,6 @@ fn end_hold(world: &mut World, rules: &Rules, victim_index: usize, held: Held) -
         distance_m: 0.0,
         outward: rules.mode.plane.heading(flat(victim.position - from.origin)).unwrap_or(-victim.facing),
         charge: held.charge,
+        changed: None,
     })
 }

@@ -14,6 +14,7 @@ pub(in crate::step) fn judge(world: &World, rules: &Rules, contacts: &mut [Conta
     for contact in contacts.iter_mut().filter(|contact| contact.verdict.lands()) {
         let victim = &world.characters[contact.victim_index];
         contact.verdict = if harmless { Verdict::Harmless } else { judge_alone(contact, victim, rules) };
+        rules.custom.iter().for_each(|custom| super::review::review(contact, custom, world, rules));
     }
     for of_hitbox in contacts.chunk_by_mut(|a, b| a.live == b.live) {
         keep_nearest(of_hitbox, world, rules);

@@ -90,6 +90,12 @@ impl Blow {
         Self { stun: Stun { state: State::Guard, ..blow.stun }, ..blow }
     }
 
+    pub fn scale(&mut self, factor: f32) {
+        if factor != 1.0 {
+            self.velocity = (self.velocity * factor).clamp_length_max(FASTEST);
+        }
+    }
+
     /// The stronger of two. A hit beats a guarded one, and the direction settles a tie, so that the order does not.
     pub fn stronger(self, other: Self) -> Self {
         let rank = |blow: &Self| {

@@ -7,6 +7,7 @@ mod find;
 mod hold;
 mod judge;
 mod knockback;
+mod review;
 
 pub(super) use apply::apply;
 pub use claim::Claimed;
@@ -15,11 +16,12 @@ pub(super) use clash::{Flier, clash_projectiles};
 pub(super) use find::find;
 pub(super) use hold::end_holds;
 pub(super) use judge::judge;
+pub use review::Hit;
 
 use crate::rules::HitboxId;
 use crate::shape::{Segment, Solid};
 use crate::world::Defence;
-use crate::{CharacterId, Impact, Source};
+use crate::{CharacterId, Impact, Points, Source};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +60,8 @@ pub struct Contact {
     /// The way that knockback points, along the ground.
     outward: Vec2,
     charge: f32,
+    /// The damage and knockback factor that custom rules gave it.
+    changed: Option<(Points, f32)>,
 }
 
 /// How a victim was put back to where its attacker saw it.
@@ -100,6 +104,8 @@ pub enum Verdict {
     LostPriority,
     /// Another attack landed on the victim on this tick, and this one stays live.
     OneHitPerTick,
+    /// The custom rules refused it.
+    Refused,
 }
 
 impl Verdict {
