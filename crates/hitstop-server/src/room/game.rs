@@ -43,6 +43,8 @@ pub(super) struct Game {
     /// The ticks since the last chores, and the host's counts then.
     uncounted_ticks: u64,
     counted: HostStats,
+    /// Whether the log has been told of a fault in the custom rules, which can recur on every tick.
+    told_fault: bool,
 }
 
 impl Game {
@@ -52,6 +54,7 @@ impl Game {
         let mut host = Host::starting_at(rules.clone(), seed, shared.config.first_tick);
         let recording = shared.replays.as_ref().and_then(|replays| replays.record(&room.info, &mut host));
         Self {
+            told_fault: false,
             seats: BTreeMap::new(),
             arriving: VecDeque::new(),
             lines: BTreeMap::new(),
@@ -109,6 +112,11 @@ impl Game {
             turn.shared.metrics.attack_gaps.inc_by(self.gateway.obey(&mut self.host));
             let Some(played) = self.host.poll_tick(turn.now) else { return };
             self.gateway.report(played);
+            if let Some(fault) =
+                played.scratch.custom_fault().filter(|_| !std::mem::replace(&mut self.told_fault, true))
+            {
+                tracing::warn!(room = self.room.info.name, %fault, "a change to the custom rules' state was dropped");
+            }
             self.uncounted_ticks += 1;
             self.observers.iter_mut().for_each(|observer| observer.tick(played, &self.roster));
             if let Some(ending) = self.course.follow(&self.room.info.rules, played.events, self.roster.len(), turn.now)

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// Rules with a number for their state, and the hooks given.
 macro_rules! custom {
-    ($($hooks:item)*) => { custom!(u32; $($hooks)*) };
-    ($state:ty; $($hooks:item)*) => {{
+    (type $state:ty; $($hooks:item)*) => {{
         struct Own;
         impl CustomRules for Own {
             const NAME: &str = "own";
@@ -24,6 +23,7 @@ macro_rules! custom {
         }
         pack().with_rules::<Own>().compile("test", None).unwrap()
     }};
+    ($($hooks:item)*) => { custom!(type u32; $($hooks)*) };
 }
 
 const RAGE: CounterId = CounterId(0);
@@ -107,9 +107,12 @@ fn the_state_is_saved_restored_encoded_and_shown_and_a_new_match_clears_it() {
 
 #[test]
 fn worlds_that_differ_only_in_the_state_hash_apart_and_the_field_is_named() {
-    let rules = custom!(Tally; fn after_tick(&self, tally: &mut Tally, game: &mut Game) {
-        tally.hits[1] += u8::from(game.input(id(0)).is_some_and(|input| input.held.contains(Buttons::SPRINT)));
-    });
+    let rules = custom!(
+        type Tally;
+        fn after_tick(&self, tally: &mut Tally, game: &mut Game) {
+            tally.hits[1] += u8::from(game.input(id(0)).is_some_and(|input| input.held.contains(Buttons::SPRINT)));
+        }
+    );
     let [ours, theirs] = ["s", ""].map(|script| fight(rules.clone()).play(&[script], 2).world.clone());
     assert_eq!(ours.first_difference(&theirs).unwrap(), "custom.hits[1]: 1 != 0");
     assert_ne!(ours.hash(), theirs.hash());
@@ -236,15 +239,25 @@ fn what_is_not_there_is_ignored_and_the_world_stays_sound() {
     let mut fight = fight(wild);
     assert_eq!(fight.play(&["a"], 30).hits_on(1), [4]);
     assert!(World::decode(&fight.world.encode(), &fight.rules).is_ok());
-    assert_eq!(fight.frames(|event| matches!(event.kind, EventKind::Cue { .. } | EventKind::PhaseStarted(_))), []);
+    assert!(fight.frames(|event| matches!(event.kind, EventKind::Cue { .. } | EventKind::PhaseStarted(_))).is_empty());
 }
 
 #[test]
 fn a_state_that_cannot_be_kept_is_dropped_and_reported() {
     let large =
-        custom!([u64; 32]; fn after_tick(&self, state: &mut [u64; 32], _: &mut Game) { *state = [u64::MAX; 32] });
-    let nan = custom!(f32; fn before_tick(&self, state: &mut f32, _: &mut Game) { *state = f32::NAN });
-    let wide = custom!(Option<f64>; fn after_tick(&self, state: &mut Option<f64>, _: &mut Game) { *state = Some(1.0) });
+        custom!(type [u64; 32]; fn after_tick(&self, state: &mut [u64; 32], _: &mut Game) { *state = [u64::MAX; 32] });
+    let nan = custom!(
+        type f32;
+        fn before_tick(&self, state: &mut f32, _: &mut Game) {
+            *state = f32::NAN
+        }
+    );
+    let wide = custom!(
+        type Option<f64>;
+        fn after_tick(&self, state: &mut Option<f64>, _: &mut Game) {
+            *state = Some(1.0)
+        }
+    );
     for (rules, fault) in [(large, Fault::TooLarge), (nan, Fault::NotANumber), (wide, Fault::NotPlain)] {
         let fight = fight(rules);
         assert_eq!(fight.scratch.custom_fault(), Some(fault));

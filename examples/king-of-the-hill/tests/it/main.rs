@@ -70,7 +70,7 @@ fn bots_contest_the_hill() {
     let points: Vec<_> = game.host_mut().view().board(&rules).scores().map(|score| score.points).collect();
     println!("{ticks} ticks, {manned_ticks} with somebody on the hill, {hits} hits, points {points:?}");
     assert!(2 * manned_ticks > ticks && hits > 20);
-    assert!(points[0] == GOAL.into() && points[2] > 0);
+    assert!(points[0] == i32::from(GOAL) && points[2] > 0);
 }
 
 #[test]
