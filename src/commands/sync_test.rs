@@ -18,7 +18,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     players: Option<u16>,
     /// How much of the game's time to play, up to an hour; matches restart until it is up
-    #[arg(long, value_name = "S", default_value = "120", value_parser = seconds)]
+    #[arg(long, value_name = "S", default_value = "240", value_parser = seconds)]
     seconds: Duration,
     /// How many ticks to roll back after each one
     #[arg(long, value_name = "TICKS", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=30))]

@@ -58,7 +58,9 @@ impl League {
             return Err(NoFight);
         }
         let mut actions = rules.mode.flow.phases.iter().flat_map(|phase| phase.on_enter.iter().chain(&phase.on_leave));
-        let has_end = actions.any(|action| matches!(action, FlowAction::EndMatch(_)));
+        // Custom rules can end a match, and then have another phase to go to.
+        let has_end = actions.any(|action| matches!(action, FlowAction::EndMatch(_)))
+            || (rules.custom.is_some() && rules.mode.flow.phases.len() > 1);
         let (usual, longest_s) = if has_end { WITH_AN_END } else { ENDLESS };
         let pairs: Vec<_> = kinds.iter().flat_map(|&one| kinds.iter().map(move |&other| [one, other])).collect();
         let count = (options.matches.unwrap_or(usual) as usize).next_multiple_of(pairs.len());

@@ -106,3 +106,12 @@ fn a_client_with_other_rules_is_told_so() {
         assert_eq!(wire.client.status(), Status::OtherRules);
     }
 }
+
+#[test]
+fn a_leave_and_a_claim_are_refused_as_plain_commands_each_in_its_own_words() {
+    use hitstop_sim::{CharacterId, Command};
+    let (mut host, id) = (hitstop_net::Host::new(plain_rules(), 1), CharacterId::FIRST);
+    let mut refusal = |command| host.command(command).unwrap_err().to_string();
+    assert!(refusal(Command::Leave(id)).contains("remove_player"));
+    assert!(refusal(Command::Claim { by: id, target: id, snapshot: Default::default() }).contains("a claim"));
+}

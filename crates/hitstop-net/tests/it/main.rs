@@ -2,6 +2,7 @@
 
 mod area;
 mod boss;
+mod custom;
 mod hostile;
 mod input;
 mod rollback;

@@ -36,7 +36,13 @@ fn pack() -> Pack {
         phases.fight = {{ on_enter = 'reset_match', length = '100s', next = 'results' }}
         phases.results = {{ on_enter = 'end_match_by_score', length = 5, next = 'fight' }}"
     );
-    let moves = format!("slots.2 = 'heavy'\n{}{}", jabber(JAB), strike("heavy", "damage = 9, priority = 5"));
+    let moves = [
+        "slots.2 = 'heavy'\nslots.3 = 'throw'\n".into(),
+        jabber(JAB),
+        strike("heavy", "damage = 9, priority = 5"),
+        strike("throw", "damage = 12, throw.escape = 5, fixed = { outward = 1, stun = 4 }"),
+    ]
+    .concat();
     let shared = "format = 1\ncounters.rage.max = 9\nstatuses.slow.speed_factor = 0.5";
     let files =
         [("pack.toml", shared), ("arenas/test.toml", FLAT), ("modes/test.toml", &mode), ("characters/a.toml", &moves)];
@@ -147,6 +153,39 @@ fn a_refused_hit_does_nothing_and_wins_no_trade_whoever_throws_it() {
         assert_eq!([0, 1].map(|player| fight.play(&[], 9).damage(player)), damages);
     }
     assert_eq!(fight(custom!()).play(&["a", "b"], 20).damage(0), 9.0);
+}
+
+#[test]
+fn a_throw_can_be_refused_as_it_takes_hold_and_changed_as_it_lands() {
+    let early = custom!(
+        fn on_hit(&self, _: &u32, hit: &mut Hit) {
+            hit.refused = hit.impact.is_none()
+        }
+    );
+    let late = custom!(
+        fn on_hit(&self, _: &u32, hit: &mut Hit) {
+            (hit.refused, hit.damage) = (hit.impact.is_some(), Points(100))
+        }
+    );
+    for (rules, grabs, damage) in [(custom!(), 1, 12.0), (early, 0, 0.0), (late, 1, 1.0)] {
+        let mut fight = fight(rules);
+        assert_eq!(fight.play(&["c"], 40).frames(|event| event.kind == EventKind::Grabbed).len(), grabs);
+        assert_eq!((fight.damage(1), fight[1].state), (damage, State::Idle));
+    }
+}
+
+#[test]
+fn each_hit_has_a_random_number_of_its_own_which_a_rollback_does_not_change() {
+    let rules = custom!(
+        fn on_hit(&self, _: &u32, hit: &mut Hit) {
+            hit.damage = Points(hit.random.below(2000) as i32)
+        }
+    );
+    let mut early = fight(rules.clone());
+    let first = early.play(&["a"], 20).damage(1);
+    assert_eq!(fight(rules).play(&["5*7 a"], 30).damage(1), first);
+    let both = early.play(&["a"], 20).damage(1);
+    assert!(both > first && both != 2.0 * first);
 }
 
 #[test]
