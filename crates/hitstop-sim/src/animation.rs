@@ -2,6 +2,7 @@
 
 use crate::rules::{Body, BonePose, Clip, ClipId, MAX_HURTBOXES};
 use crate::shape::Segment;
+use crate::units::nearest;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 use tinyvec::ArrayVec;
@@ -23,7 +24,7 @@ impl BlendSlot {
 
     /// A slot from a time and a weight, which are clamped to 0..1 and rounded to nearest.
     pub fn new(clip: u8, time: f32, weight: f32) -> Self {
-        let steps = |share: f32, most: f32| libm::roundf(share.clamp(0.0, 1.0) * most);
+        let steps = |share: f32, most: f32| nearest(share.clamp(0.0, 1.0) * most);
         Self { clip, time: steps(time, 65_535.0) as u16, weight: steps(weight, 255.0) as u8 }
     }
 

@@ -1,6 +1,7 @@
 //! All that enters the simulation: quantised inputs and ordered commands.
 
 use crate::rules::{CounterId, KindId, Spawn};
+use crate::units::nearest;
 use crate::{CharacterId, Points, Snapshot};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ impl Stick {
     /// The nearest stick position to `direction` (world X, Z), cut to length 1. What is not finite is neutral.
     pub fn new(direction: Vec2) -> Self {
         let scaled = direction.clamp_length_max(1.0) * 127.0;
-        Self { x: libm::roundf(scaled.x) as i8, z: libm::roundf(scaled.y) as i8 }
+        Self { x: nearest(scaled.x) as i8, z: nearest(scaled.y) as i8 }
     }
 
     /// The stick as a vector no longer than 1, so that a diagonal is no faster.
@@ -87,7 +88,7 @@ impl Aim {
 
     /// The nearest aim to these angles.
     pub fn new(yaw_rad: f32, pitch_rad: f32) -> Self {
-        let steps = |rad: f32| libm::roundf(rad / Self::STEP_RAD) as i32;
+        let steps = |rad: f32| nearest(rad / Self::STEP_RAD);
         Self { yaw: steps(yaw_rad) as u16, pitch: steps(pitch_rad.clamp(-FRAC_PI_2, FRAC_PI_2)) as i16 }
     }
 

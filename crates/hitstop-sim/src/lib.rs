@@ -6,11 +6,15 @@
 
 mod animation;
 mod bot;
+#[doc(hidden)]
+pub mod bytes;
 pub mod custom;
 mod event;
 mod grid;
 mod input;
 pub mod level;
+#[doc(hidden)]
+pub mod lists;
 mod random;
 pub mod rules;
 pub mod shape;

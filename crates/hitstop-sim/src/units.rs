@@ -82,7 +82,7 @@ impl Points {
 
     /// The nearest hundredth to `points`.
     pub fn new(points: f32) -> Self {
-        Self(libm::roundf(points * 100.0) as i32)
+        Self(nearest(points * 100.0))
     }
 
     /// In whole points, as designers and players read them.
@@ -107,5 +107,23 @@ impl Sub for Points {
     type Output = Points;
     fn sub(self, other: Points) -> Points {
         Points(self.0.saturating_sub(other.0))
+    }
+}
+
+/// The nearest whole number, with halves away from zero. It is what `roundf` gives, in three instructions.
+#[inline]
+pub(crate) fn nearest(value: f32) -> i32 {
+    (value + 0.5_f32.next_down().copysign(value)) as i32
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn nearest_rounds_as_roundf_does() {
+        let halves =
+            (-70_000..70_000).map(|whole| whole as f32 + 0.5).flat_map(|it| [it.next_down(), it, it.next_up()]);
+        for value in halves.chain([8_388_609.0, -8_388_609.0, 1e30, f32::NEG_INFINITY, f32::NAN]) {
+            assert_eq!(super::nearest(value), libm::roundf(value) as i32, "{value}");
+        }
     }
 }

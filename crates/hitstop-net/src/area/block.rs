@@ -7,6 +7,7 @@
 //! 4. Notes.
 //! 5. How the client's own character differs from the last time that it was sent.
 
+pub use hitstop_sim::bytes::{put, take};
 use hitstop_sim::rules::HitboxId;
 use hitstop_sim::track::{STEPS_PER_M, Thing, quantise};
 use hitstop_sim::{Aim, CharacterId, Event, EventKind, Impact, Points, Rules, Source, Tick, Vec3};
@@ -23,16 +24,6 @@ pub const WITH_KEY: u32 = 1;
 pub const WITH_EVENTS: u32 = 2;
 
 pub const LEADERS: usize = 10;
-
-pub fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("a block is plain data");
-}
-
-pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
-    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-    *bytes = rest;
-    Some(value)
-}
 
 /// News that goes by place, and not by whom it is about.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 //! The host writes each client a block of news on every tick, and the blocks reach it whole and in order. So a keyframe
 //! can be coded against the one before it, once, and copied to all who watch.
 
+mod backlog;
 mod block;
 mod custom;
 mod keys;

@@ -4,6 +4,7 @@ use super::block::{LEADERS, Note, Told, WITH_EVENTS, WITH_KEY, put};
 use super::{area, keys};
 use crate::Played;
 use crate::wire::Writer;
+use hitstop_sim::lists::fetch_ahead;
 use hitstop_sim::track::{Own, Progress, Thing};
 use hitstop_sim::{CharacterId, Command, EventKind, Grid, Leader, Rules, Vec2, Vec3};
 use std::ops::Range;
@@ -69,7 +70,7 @@ pub struct Posted {
 }
 
 pub struct Newsroom {
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
     /// Those who have an item.
     pub changed: Marks,
     /// By index. Those of others are stale.
@@ -139,6 +140,20 @@ impl Newsroom {
         self.items[index]
     }
 
+    /// Appends a range of an item or a note to `block`.
+    #[inline]
+    pub fn copy(&self, range: Range<usize>, block: &mut Vec<u8>) {
+        // Most are a few bytes, and copying a fixed number needs neither a call nor a branch on the length.
+        match self.bytes[range.start..].first_chunk::<48>().filter(|more| range.len() <= more.len()) {
+            Some(more) => {
+                let length = block.len() + range.len();
+                block.extend_from_slice(more);
+                block.truncate(length);
+            }
+            None => block.extend_from_slice(&self.bytes[range]),
+        }
+    }
+
     /// The indices of one character's hitboxes.
     pub fn hitboxes_of(&self, id: CharacterId) -> impl DoubleEndedIterator<Item = usize> {
         let from = &self.owned[self.owned.partition_point(|(owner, _)| *owner < id)..];
@@ -173,7 +188,9 @@ impl Newsroom {
             self.write_item(events[0].0 as usize, events, played, rules);
         }
         self.about = about;
-        for &index in played.scratch.extended() {
+        let extended = played.scratch.extended();
+        for (turn, &index) in extended.iter().enumerate() {
+            fetch_ahead(played.world.tracks(), extended, turn);
             if !self.changed.has(index as usize) {
                 self.write_item(index as usize, &[], played, rules);
             }
@@ -189,7 +206,8 @@ impl Newsroom {
         self.about.clear();
         self.strikes.clear();
         for (number, event) in (0..).zip(events) {
-            let [owner, victim] = [event.source.owner, event.victim].map(|id| id.and_then(|id| world.index_of(id)));
+            let [owner, victim] =
+                [event.source.owner, event.victim].map(|id| id.and_then(|id| world.tracks().index_of(id)));
             [owner, victim].into_iter().flatten().for_each(|index| self.involved.add(index));
             match event.kind {
                 // A track tells of these.

@@ -1,5 +1,6 @@
 //! The host's side of area sync.
 
+use super::backlog::Backlog;
 use super::newsroom::Newsroom;
 use super::stream::{Asks, BLOCKS_BYTES, Claim, Greeting, MAX_CLAIMS, Outgoing};
 use super::viewer::{Desk, Viewer};
@@ -26,16 +27,16 @@ pub struct AreaPublisher {
     desk: Desk,
     subscriptions: Vec<Subscription>,
     subscribed: u32,
-    /// Buffers for blocks.
-    spare: Vec<Vec<u8>>,
+    backlog: Backlog,
+    /// The block that is being written.
+    block: Vec<u8>,
 }
 
 struct Subscription {
     character: Option<CharacterId>,
     stagger: u32,
     /// `None` until the client has been heard.
-    viewer: Option<Viewer>,
-    outgoing: Outgoing,
+    stream: Option<(Viewer, Outgoing)>,
     epoch: u8,
     /// Whether the client has shown that it knows of this epoch.
     is_greeted: bool,
@@ -56,7 +57,8 @@ impl AreaPublisher {
             desk: Desk::default(),
             subscriptions: Vec::new(),
             subscribed: 0,
-            spare: Vec::new(),
+            backlog: Backlog::default(),
+            block: Vec::new(),
         }
     }
 }
@@ -72,13 +74,12 @@ impl Publisher for AreaPublisher {
 
     fn subscribe(&mut self, character: Option<CharacterId>) {
         self.subscribed = self.subscribed.wrapping_add(1);
-        let (viewer, outgoing, epoch, is_greeted, restarts, has, claims, states_sent) = Default::default();
+        let (stream, epoch, is_greeted, restarts, has, claims, states_sent) = Default::default();
         let (stagger, copies) = (self.subscribed, 1);
         self.subscriptions.push(Subscription {
             character,
             stagger,
-            viewer,
-            outgoing,
+            stream,
             epoch,
             is_greeted,
             restarts,
@@ -91,6 +92,7 @@ impl Publisher for AreaPublisher {
 
     fn unsubscribe(&mut self, peer: usize) {
         self.subscriptions.remove(peer);
+        self.backlog.remove(peer);
     }
 
     fn fix_inputs(
@@ -117,28 +119,34 @@ impl Publisher for AreaPublisher {
     }
 
     fn publish(&mut self, played: Played) {
-        let Self { rules, news, desk, subscriptions, spare, .. } = self;
+        let Self { rules, news, desk, subscriptions, backlog, block, .. } = self;
         news.follow(played, rules);
         news.report(played, rules);
         desk.near.reset(played.world.tracks().len());
         let budget = (area(rules).budget_bytes_s / u32::from(rules.mode.tick_hz)) as usize;
-        for to in subscriptions {
-            if to.restarts || to.outgoing.blocks.len() > 2 * usize::from(rules.mode.tick_hz) {
-                to.restart(played.world.tick - 1);
+        let (tick, mut most_owed) = (played.world.tick - 1, 0);
+        backlog.open(tick);
+        for peer in 0..subscriptions.len() {
+            subscriptions.get(peer + 2).iter().flat_map(|soon| &soon.stream).for_each(|(viewer, _)| viewer.fetch());
+            let to = &mut subscriptions[peer];
+            if to.restarts || to.owed(backlog) > 2 * usize::from(rules.mode.tick_hz) + 1 {
+                to.restart(tick);
             }
-            let Some(viewer) = &mut to.viewer else { continue };
-            let mut block = spare.pop().unwrap_or_default();
             block.clear();
-            let room = (budget.min(BLOCKS_BYTES) / usize::from(to.copies)).min(BLOCKS_BYTES - SPARE_BYTES);
-            viewer.write(played, news, rules, room, desk, &mut block);
-            to.outgoing.blocks.push_back(block);
+            if let Some((viewer, _)) = &mut to.stream {
+                let room = (budget.min(BLOCKS_BYTES) / usize::from(to.copies)).min(BLOCKS_BYTES - SPARE_BYTES);
+                viewer.write(played, news, rules, room, desk, block);
+            }
+            backlog.push(block);
+            most_owed = most_owed.max(to.owed(backlog));
         }
+        backlog.keep(most_owed);
     }
 
     fn receive(&mut self, peer: usize, reader: &mut Reader, admit: Admit) -> Option<Option<Desync>> {
         let asks = Asks::read(reader)?;
         if admit()? {
-            self.subscriptions[peer].hear(asks, &mut self.spare);
+            self.subscriptions[peer].hear(asks, &self.backlog);
         }
         Some(None)
     }
@@ -158,15 +166,18 @@ impl Publisher for AreaPublisher {
     }
 
     fn write_piece(&mut self, peer: usize, writer: &mut Writer) -> Option<()> {
-        let to = Some(&self.subscriptions[peer]).filter(|to| to.viewer.is_some() && !to.is_greeted)?;
-        let (fingerprint, epoch, first) = (self.rules.fingerprint, to.epoch, to.outgoing.first);
+        let to = Some(&self.subscriptions[peer]).filter(|to| !to.is_greeted)?;
+        let (fingerprint, epoch, first) = (self.rules.fingerprint, to.epoch, to.stream.as_ref()?.1.first);
         Greeting { fingerprint, epoch, first, character: to.character }.write(writer);
         Some(())
     }
 
     fn write(&mut self, peer: usize, tick: Tick, writer: &mut Writer) {
         let to = &mut self.subscriptions[peer];
-        to.outgoing.write(tick, to.copies, writer);
+        match &mut to.stream {
+            Some((_, outgoing)) => outgoing.write(tick, to.copies, (&self.backlog, peer), writer),
+            None => Outgoing::new(tick + 1).write(tick, to.copies, (&self.backlog, peer), writer),
+        }
     }
 
     fn states_sent(&self, peer: usize) -> u64 {
@@ -175,23 +186,26 @@ impl Publisher for AreaPublisher {
 }
 
 impl Subscription {
+    fn owed(&self, backlog: &Backlog) -> usize {
+        self.stream.as_ref().map_or(0, |(_, outgoing)| outgoing.owed(backlog))
+    }
+
     fn restart(&mut self, first: Tick) {
-        self.viewer = Some(Viewer::new(self.character, self.stagger));
-        self.outgoing = Outgoing::default();
-        (self.outgoing.first, self.epoch, self.has) = (first, self.epoch.wrapping_add(1), None);
+        self.stream = Some((Viewer::new(self.character, self.stagger), Outgoing::new(first)));
+        (self.epoch, self.has) = (self.epoch.wrapping_add(1), None);
         (self.is_greeted, self.restarts) = (false, false);
         self.states_sent += 1;
     }
 
     /// Takes in the client's newest packet.
-    fn hear(&mut self, asks: Asks, spare: &mut Vec<Vec<u8>>) {
+    fn hear(&mut self, asks: Asks, backlog: &Backlog) {
         self.copies = asks.copies;
-        match asks.receipt.filter(|receipt| receipt.epoch == self.epoch && self.viewer.is_some()) {
-            Some(receipt) => {
-                self.has = self.outgoing.acknowledge(receipt, spare);
+        match asks.receipt.filter(|receipt| receipt.epoch == self.epoch).zip(self.stream.as_mut()) {
+            Some((receipt, (_, outgoing))) => {
+                self.has = outgoing.acknowledge(receipt, backlog);
                 (self.is_greeted, self.restarts) = (true, self.has.is_none());
             }
-            None => self.restarts |= self.is_greeted || self.viewer.is_none(),
+            None => self.restarts |= self.is_greeted || self.stream.is_none(),
         }
         for claim in asks.claims {
             if self.claims.iter().all(|known| known.tick != claim.tick) {

@@ -3,6 +3,7 @@
 //! A block goes once on a clean path, and up to three times in a row on a lossy one; after that the client asks for it. A
 //! client that falls two seconds behind is started afresh, in a new epoch.
 
+use super::backlog::Backlog;
 use crate::MAX_PACKET_BYTES;
 use crate::wire::{Reader, TickSet, Writer};
 use hitstop_sim::{CharacterId, Snapshot, Tick};
@@ -102,48 +103,54 @@ impl Asks {
     }
 }
 
-/// The host's end: the blocks that the client has not acknowledged.
-#[derive(Default)]
+/// The host's end: how far the client has got.
 pub struct Outgoing {
-    /// The tick of the first of them.
+    /// The tick of the first block that it has not acknowledged.
     pub first: Tick,
-    pub blocks: VecDeque<Vec<u8>>,
     missing: Option<TickSet>,
 }
 
 impl Outgoing {
-    /// Frees what the client has, and names the newest tick that it has. `None` if it needs what has been freed.
-    pub fn acknowledge(&mut self, receipt: Receipt, spare: &mut Vec<Vec<u8>>) -> Option<Tick> {
-        let done = Some(usize::from(receipt.next.wrapping_sub(self.first.0 as u16)))
-            .filter(|&done| done <= self.blocks.len())?;
-        spare.extend(self.blocks.drain(..done));
-        self.first = self.first + done as u32;
+    pub fn new(first: Tick) -> Self {
+        Self { first, missing: None }
+    }
+
+    /// How many blocks it has not acknowledged.
+    pub fn owed(&self, backlog: &Backlog) -> usize {
+        backlog.end().since(self.first) as usize
+    }
+
+    /// Names the newest tick that the client has. `None` if it needs what it had acknowledged.
+    pub fn acknowledge(&mut self, receipt: Receipt, backlog: &Backlog) -> Option<Tick> {
+        let done = receipt.next.wrapping_sub(self.first.0 as u16);
+        let left = self.owed(backlog).checked_sub(done.into())?;
+        self.first = self.first + u32::from(done);
         if receipt.missing != 0 {
             self.missing = Some(TickSet { first: self.first, mask: receipt.missing });
         }
-        Some(self.first + u32::from(receipt.ahead).min(self.blocks.len() as u32) - 1)
+        Some(self.first + u32::from(receipt.ahead).min(left as u32) - 1)
     }
 
     /// The oldest block that was asked for, the tick's own, its copies, and the others asked for, as far as they fit.
-    pub fn write(&mut self, tick: Tick, copies: u8, writer: &mut Writer) {
-        let block = |of: Tick| self.blocks.get(of.since(self.first) as usize).filter(|_| tick.since(of) >= 0);
+    pub fn write(&mut self, tick: Tick, copies: u8, (backlog, peer): (&Backlog, usize), writer: &mut Writer) {
+        let block = |of: Tick| backlog.get(of, peer).filter(|_| of.since(self.first) >= 0 && tick.since(of) >= 0);
         let mut missing = self.missing.take().into_iter().flat_map(TickSet::ticks);
         let oldest = missing.next();
-        let (mut room, mut chosen) = (BLOCKS_BYTES, ArrayVec::<[Tick; MAX_BLOCKS_IN_PACKET]>::new());
+        let (mut room, mut chosen) = (BLOCKS_BYTES, Blocks::new());
         for of in oldest.into_iter().chain((0..copies.into()).map(|back| tick - back)).chain(missing) {
-            if let Some(left) = block(of).and_then(|block| room.checked_sub(block.len()))
-                && !chosen.contains(&of)
-                && chosen.try_push(of).is_none()
+            if let Some(block) = block(of).filter(|block| block.len() <= room)
+                && chosen.iter().all(|(earlier, _)| *earlier != of)
+                && chosen.try_push((of, block)).is_none()
             {
-                room = left;
+                room -= block.len();
             }
         }
         writer.small(chosen.len() as u32, 1);
-        for &of in &chosen {
+        for &(of, block) in &chosen {
             writer.small(tick.since(of) as u32, 0);
-            writer.small(block(of).map_or(0, Vec::len) as u32, 5);
+            writer.small(block.len() as u32, 5);
         }
-        chosen.into_iter().filter_map(block).for_each(|block| writer.bytes(block));
+        chosen.iter().for_each(|(_, block)| writer.bytes(block));
     }
 }
 

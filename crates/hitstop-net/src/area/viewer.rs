@@ -5,6 +5,7 @@ use super::newsroom::{Item, Marks, Newsroom};
 use super::{area, keys};
 use crate::Played;
 use crate::wire::Writer;
+use hitstop_sim::lists::{fetch, list_where};
 use hitstop_sim::shape::flat;
 use hitstop_sim::track::{Key, Moment, Own};
 use hitstop_sim::{CharacterId, Rules, Tick, Vec3};
@@ -90,6 +91,11 @@ impl Viewer {
         Self { character, known: Vec::new(), owed: Vec::new(), own: Own::default(), is_new: true, stagger }
     }
 
+    /// Call it a little before [`write`](Self::write).
+    pub fn fetch(&self) {
+        fetch(&self.known);
+    }
+
     /// Writes a tick's block, of `room` bytes at most unless the client's own state needs more.
     pub fn write(
         &mut self,
@@ -102,7 +108,7 @@ impl Viewer {
     ) {
         let world = played.world;
         self.renumber(&news.departed);
-        let me = self.character.and_then(|id| world.index_of(id));
+        let me = self.character.and_then(|id| world.tracks().index_of(id));
         // A spectator watches the leader.
         let watched =
             if self.character.is_some() { me } else { news.leaders.first().and_then(|it| world.index_of(it.id)) };
@@ -179,7 +185,10 @@ impl Viewer {
         self.owed.iter().for_each(|&(index, _)| _ = near.remove(index as usize));
         // A rush of newcomers, as after a respawn, first has a second in which it takes only the room that is left.
         let due = now + u32::from(scene.rules.mode.tick_hz);
-        self.owed.extend(found.iter().filter(|&&index| near.remove(index as usize)).map(|&index| (index, due)));
+        for &index in found.iter().filter(|&&index| near.remove(index as usize)) {
+            fetch(&scene.played.world.tracks()[index as usize..][..1]);
+            self.owed.push((index, due));
+        }
     }
 
     fn write_own(&mut self, me: usize, room: usize, scene: &Scene, Desk { own, own_bytes, .. }: &mut Desk) {
@@ -199,11 +208,9 @@ impl Viewer {
         let (centre, range_m, mut bytes) = (flat(scene.centre), area(scene.rules).view_distance_m, 0);
         desk.notes.clear();
         if !scene.news.notes.is_empty() {
-            scene.news.grid.each_in(centre - range_m, centre + range_m, |number, at| {
+            scene.news.grid.each_within(centre, range_m, |number| {
                 let note = &scene.news.notes[number as usize];
-                if at.distance_squared(centre) <= range_m * range_m
-                    && (note.carrier.is_none() || note.carrier != self.character)
-                {
+                if note.carrier.is_none() || note.carrier != self.character {
                     bytes += note.bytes.len();
                     desk.notes.push(number);
                 }
@@ -217,16 +224,10 @@ impl Viewer {
         let (news, mut bytes) = (scene.news, 0);
         desk.arrivals.clear();
         desk.arrived.clear();
-        // Who has news is as good as random, so this loop does without a branch.
-        let mut count = 0;
-        desk.found.resize(self.known.len(), 0);
-        for (at, &entry) in (0..).zip(&self.known) {
-            desk.found[count] = at;
-            count +=
-                usize::from((entry & LEAVING != 0) | ((entry <= INDEX) & news.changed.has((entry & INDEX) as usize)));
-        }
+        let has_news = |&entry: &u32| (entry <= INDEX) & news.changed.has((entry & INDEX) as usize);
+        list_where(&self.known, |entry| (entry & LEAVING != 0) | has_news(entry), &mut desk.found);
         desk.picks.clear();
-        desk.picks.extend(desk.found[..count].iter().map(|&at| {
+        desk.picks.extend(desk.found.iter().map(|&at| {
             let entry = &mut self.known[at as usize];
             let item = if *entry & LEAVING == 0 { news.item(*entry as usize) } else { Item::default() };
             if item.teleported && scene.is_far(*entry as usize) {
@@ -300,7 +301,7 @@ impl Viewer {
             if parts == 0 {
                 (*entry, any_left) = (SENT_AWAY, true);
             } else {
-                block.extend_from_slice(&scene.news.bytes[scene.news.item((*entry & INDEX) as usize).range(parts)]);
+                scene.news.copy(scene.news.item((*entry & INDEX) as usize).range(parts), block);
             }
             next = at + 1;
         }
@@ -350,7 +351,7 @@ fn write_notes(scene: &Scene, room: usize, wanted: usize, Desk { notes, .. }: &m
         block[0] |= HAS_NOTES;
         put_number((broadcasts.len() + notes.len()) as u32, block);
         let near = notes.iter().map(|&number| &news.notes[number as usize].bytes);
-        broadcasts.iter().chain(near).for_each(|range| block.extend_from_slice(&news.bytes[range.clone()]));
+        broadcasts.iter().chain(near).for_each(|range| news.copy(range.clone(), block));
     }
 }
 

@@ -232,7 +232,7 @@ impl Host {
     }
 
     fn peer_index(&self, id: PeerId) -> Option<usize> {
-        self.peers.binary_search_by_key(&id, |peer| peer.id).ok()
+        peer::index_of(&self.peers, id)
     }
 
     fn fix_inputs(&mut self) {
@@ -245,7 +245,7 @@ impl Host {
             let due = tick == world.tick;
             match seats::driver(seats, id) {
                 Some(Driver::Peer(peer)) => {
-                    let index = peers.binary_search_by_key(peer, |it| it.id).ok()?;
+                    let index = peer::index_of(peers, *peer)?;
                     let inbox = &mut peers[index].inbox;
                     (due || inbox.has(tick)).then(|| inbox.take(tick))
                 }

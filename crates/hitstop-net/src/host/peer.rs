@@ -5,6 +5,7 @@ use crate::input::{Batch, Inbox, MAX_LEAD_TICKS};
 use crate::sync::Publisher;
 use crate::wire::{DownHeader, Reader, Receipt, UpHeader, Window, Writer, stamp_ms};
 use crate::{Desync, MAX_PACKET_BYTES};
+use hitstop_sim::lists::find_numbered;
 use hitstop_sim::{CharacterId, Rules, Tick};
 use std::time::Duration;
 
@@ -120,6 +121,11 @@ impl Peer {
         publisher.limit_inputs(index, &mut batch.inputs);
         Some((header, desync))
     }
+}
+
+/// `peers` are in order of id.
+pub fn index_of(peers: &[Peer], id: PeerId) -> Option<usize> {
+    find_numbered(peers, id.0, |peer| peer.id.0)
 }
 
 fn start(packet: &mut Vec<u8>, is_piece: bool) -> Writer<'_> {

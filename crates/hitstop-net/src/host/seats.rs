@@ -3,6 +3,7 @@
 use super::peer::Peer;
 use super::{Host, HostError, PeerId};
 use crate::input::Latch;
+use hitstop_sim::lists::find_numbered;
 use hitstop_sim::rules::KindId;
 use hitstop_sim::{Bot, CharacterId, Command, Input};
 
@@ -22,8 +23,11 @@ pub enum Driver {
 
 /// Who gives a character's input, if it has a seat. `seats` are in order of id.
 pub fn driver(seats: &mut [Seat], id: CharacterId) -> Option<&mut Driver> {
-    let index = seats.binary_search_by_key(&id, |seat| seat.id).ok()?;
-    Some(&mut seats[index].driver)
+    Some(&mut seats[index_of(seats, id)?].driver)
+}
+
+fn index_of(seats: &[Seat], id: CharacterId) -> Option<usize> {
+    find_numbered(seats, id.get().into(), |seat| seat.id.get().into())
 }
 
 impl Host {
@@ -136,7 +140,7 @@ impl Host {
     }
 
     fn hand_over(&mut self, id: CharacterId, to: Driver) -> Result<(), HostError> {
-        let index = self.seats.binary_search_by_key(&id, |seat| seat.id).or(Err(HostError::UnknownCharacter(id)))?;
+        let index = index_of(&self.seats, id).ok_or(HostError::UnknownCharacter(id))?;
         if let Driver::Peer(peer) = self.seats[index].driver {
             self.disconnect(peer);
         }

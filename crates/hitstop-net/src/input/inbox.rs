@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 /// How far ahead of the host an input can be.
 pub const MAX_LEAD_TICKS: i32 = 128;
 const CAPACITY: usize = 256;
+/// A queue starts this small, so that it goes round in few cache lines.
+const USUAL_INPUTS: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -46,7 +48,7 @@ impl Inbox {
             tick_hz: rules.mode.tick_hz,
             expiry_ticks: expiry_ticks(rules),
             reads_motions: !rules.motions.is_empty(),
-            queue: VecDeque::with_capacity(CAPACITY),
+            queue: VecDeque::with_capacity(USUAL_INPUTS),
             newest: None,
             presses_seen: 0,
             last_played: Input::default(),

@@ -27,7 +27,7 @@ pub(crate) struct Mover {
 
 impl Mover {
     /// Moves by its velocity, which loses its part into whatever is in the way.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, level: &Level, seconds: f32) {
         let is_airborne = self.footing == Footing::Air || self.velocity.y > 0.0;
         let seconds = if is_airborne { self.fly(level, seconds) } else { seconds };
@@ -98,7 +98,7 @@ impl Mover {
         0.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn walk(&mut self, level: &Level, way: Vec2) {
         if way == Vec2::ZERO {
             return;

@@ -1,9 +1,11 @@
 //! Where everybody was as the tick began, and who is near a place.
 
+use crate::lists::list_where;
+use crate::rules::KindId;
 use crate::shape::{Aabb, flat};
-use crate::world::{Character, index_of};
+use crate::world::{Action, Character, index_of};
 use crate::{CharacterId, Grid, Mood, Rules, Side, World};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 /// Up to this many characters, looking at each is faster than a grid.
 const FEW: usize = 20;
@@ -13,8 +15,9 @@ const FEW: usize = 20;
 pub(super) struct Spot {
     pub id: CharacterId,
     pub position: Vec3,
-    /// Where its own movement has taken it since, along the ground.
-    pub moved_to: Vec2,
+    /// Where its own movement has taken it since.
+    pub moved_to: Vec3,
+    pub kind: KindId,
     pub team: u8,
     pub alive: bool,
     /// Whether it spends this tick in hitstop.
@@ -23,6 +26,8 @@ pub(super) struct Spot {
     pub active: bool,
     /// Whether it is a monster that would notice a player.
     pub idle: bool,
+    /// Whether a throw holds it.
+    pub held: bool,
 }
 
 impl Spot {
@@ -39,7 +44,10 @@ pub(super) struct Crowd {
     pub company: super::monsters::Company,
     /// Working memory for the monsters that notice a player.
     pub noticing: Vec<usize>,
+    /// Of the spots.
     grid: Grid,
+    /// Of where the living have moved to.
+    moved: Grid,
     uses_grid: bool,
     has_puppets: bool,
     /// The furthest that any body or hurtbox reaches from its feet, along the ground.
@@ -62,6 +70,7 @@ impl Crowd {
             company,
             noticing,
             grid: Grid::new(4.0, capacity),
+            moved: Grid::new(4.0 * radius_m, capacity),
             uses_grid: false,
             has_puppets: false,
             girth_m,
@@ -76,15 +85,16 @@ impl Crowd {
         self.spots.extend(world.characters.iter().map(|character| Spot {
             id: character.id,
             position: character.position,
-            moved_to: flat(character.position),
+            moved_to: character.position,
+            kind: character.kind,
             team: character.team,
             alive: character.is_alive(),
             frozen: character.hitstop_ticks > 0,
             active: is_active(character),
-            idle: character.is_monster() && character.mind.mood == Mood::Idle,
+            idle: character.is_monster() & (character.mind.mood == Mood::Idle),
+            held: matches!(character.action, Action::Held(_)),
         }));
-        self.active.clear();
-        self.active.extend((0..).zip(&self.spots).filter(|(_, spot)| spot.active).map(|(index, _)| index));
+        list_where(&self.spots, |spot| spot.active, &mut self.active);
         self.uses_grid = self.spots.len() > FEW && world.focus.is_none();
         if self.uses_grid {
             self.grid.fill((0..).zip(&self.spots).map(|(index, spot)| (index, flat(spot.position))));
@@ -102,17 +112,11 @@ impl Crowd {
     }
 
     pub fn each_within(&self, centre: Vec3, distance_m: f32, mut visit: impl FnMut(usize)) {
-        let (centre, most) = (flat(centre), distance_m * distance_m);
-        let mut visit = |index: u32, at: Vec2| {
-            if at.distance_squared(centre) <= most {
-                visit(index as usize);
-            }
-        };
         if self.uses_grid {
-            self.grid.each_in(centre - distance_m, centre + distance_m, visit);
-        } else {
-            (0..).zip(&self.spots).for_each(|(index, spot)| visit(index, flat(spot.position)));
+            return self.grid.each_within(flat(centre), distance_m, |index| visit(index as usize));
         }
+        let is_within = |spot: &Spot| flat(spot.position - centre).length_squared() <= distance_m * distance_m;
+        self.spots.iter().enumerate().filter(|(_, spot)| is_within(spot)).for_each(|(index, _)| visit(index));
     }
 
     pub fn index_of(&self, id: CharacterId) -> Option<usize> {
@@ -122,7 +126,7 @@ impl Crowd {
     /// Calls `visit` with the index of each living character whose spot is over `area`, and maybe others.
     pub fn each_over(&self, area: Aabb, mut visit: impl FnMut(usize)) {
         if self.uses_grid {
-            self.grid.each_in(flat(area.min), flat(area.max), |index, _| {
+            self.grid.each_in(flat(area.min), flat(area.max), |index| {
                 if self.spots[index as usize].alive {
                     visit(index as usize);
                 }
@@ -133,28 +137,25 @@ impl Crowd {
     }
 
     /// Calls `visit` once for each two living characters whose bodies may overlap, unless neither is active.
-    pub fn each_pair(&self, mut visit: impl FnMut(usize, usize)) {
-        let touching_m = 2.0 * self.radius_m;
-        let mut consider = |index: usize, other: usize| {
-            let (a, b) = (&self.spots[index], &self.spots[other]);
-            if a.moved_to.distance_squared(b.moved_to) < touching_m * touching_m
-                && b.alive
-                && (other > index || !b.active)
-            {
-                visit(index, other);
+    pub fn each_pair(&mut self, mut visit: impl FnMut([(usize, &Spot); 2])) {
+        let (spots, touching_m) = (&self.spots, 2.0 * self.radius_m);
+        let living =
+            || (0..).zip(spots).filter(|(_, spot)| spot.alive).map(|(index, spot)| (index, flat(spot.moved_to)));
+        let mut meet = |a: u32, b: u32| {
+            let pair = [a, b].map(|index| (index as usize, &spots[index as usize]));
+            if pair[0].1.active || pair[1].1.active {
+                visit(pair);
             }
         };
-        let looks = |index: &usize| self.spots[*index].active && self.spots[*index].alive;
-        if !self.uses_grid {
-            for index in self.active.iter().map(|&index| index as usize).filter(looks) {
-                (0..self.spots.len()).for_each(|other| consider(index, other));
-            }
-            return;
+        if self.uses_grid {
+            self.moved.fill(living());
+            return self.moved.each_pair(touching_m, meet);
         }
-        // In the grid's own order, each search reads what the last one did.
-        for index in self.grid.numbers().map(|index| index as usize).filter(looks) {
-            let (at, reach_m) = (self.spots[index].moved_to, touching_m + self.travel_m);
-            self.grid.each_in(at - reach_m, at + reach_m, |other, _| consider(index, other as usize));
+        for &index in self.active.iter().filter(|&&index| spots[index as usize].alive) {
+            let is_near = |at| flat(spots[index as usize].moved_to).distance_squared(at) < touching_m * touching_m;
+            let others =
+                living().filter(|&(other, at)| is_near(at) && (other > index || !spots[other as usize].active));
+            others.for_each(|(other, _)| meet(index, other));
         }
     }
 

@@ -70,6 +70,8 @@ pub struct Scratch {
     crowd: Crowd,
     /// How far each body is pushed by others, in fixed point, so that the sums are the same in any order.
     shoves: Vec<IVec2>,
+    /// The indices of those that are pushed at all.
+    shoved: Vec<u32>,
     contacts: Vec<Contact>,
     fliers: Vec<contact::Flier>,
     claims: Vec<Claimed>,
@@ -88,6 +90,7 @@ impl Scratch {
         Self {
             crowd: Crowd::new(rules, characters),
             shoves: Vec::with_capacity(characters),
+            shoved: Vec::with_capacity(characters),
             contacts: Vec::with_capacity(64 + 4 * characters.min(256)),
             fliers: Vec::with_capacity(if rules.mode.combat.projectiles_clash {
                 rules.mode.limits.hitboxes as usize

@@ -2,6 +2,7 @@
 
 use super::Scratch;
 use super::crowd::Crowd;
+use crate::lists::{fetch_ahead, list_where};
 use crate::rules::{Kind, Plane, Pushing};
 use crate::shape::flat;
 use crate::world::Character;
@@ -28,8 +29,8 @@ fn shove(character: &mut Character, by: Vec2, rules: &Rules) {
     character.settle_at(&mover, rules);
 }
 
-fn share_height(a: &Character, a_kind: &Kind, b: &Character, b_kind: &Kind) -> bool {
-    a.position.y < b.position.y + b_kind.height_m && b.position.y < a.position.y + a_kind.height_m
+fn share_height(a: Vec3, a_kind: &Kind, b: Vec3, b_kind: &Kind) -> bool {
+    a.y < b.y + b_kind.height_m && b.y < a.y + a_kind.height_m
 }
 
 /// The share of an overlap that `own` moves: the lighter moves more.
@@ -38,30 +39,34 @@ fn give(own: &Kind, other: &Kind) -> f32 {
 }
 
 fn ease_apart(characters: &mut [Character], share: f32, rules: &Rules, scratch: &mut Scratch) {
-    let Scratch { crowd, shoves, .. } = scratch;
+    let Scratch { crowd, shoves, shoved, .. } = scratch;
     shoves.clear();
     shoves.resize(characters.len(), IVec2::ZERO);
-    crowd.each_pair(|index, other_index| {
-        let (own, other) = (&characters[index], &characters[other_index]);
+    crowd.each_pair(|[(index, own), (other_index, other)]| {
         let (kind, other_kind) = (&rules[own.kind], &rules[other.kind]);
-        let (apart, touching_m) = (flat(own.position - other.position), kind.radius_m + other_kind.radius_m);
-        if apart.length_squared() >= touching_m * touching_m || !share_height(own, kind, other, other_kind) {
+        let (apart, touching_m) = (flat(own.moved_to - other.moved_to), kind.radius_m + other_kind.radius_m);
+        if apart.length_squared() >= touching_m * touching_m
+            || !share_height(own.moved_to, kind, other.moved_to, other_kind)
+        {
             return;
         }
         // Two on one spot back away from each other.
         let heading = |direction| rules.mode.plane.heading(direction);
-        let away = heading(apart).or_else(|| heading(other.facing - own.facing)).unwrap_or(Vec2::ZERO);
+        let backward = || heading(characters[other_index].facing - characters[index].facing);
+        let away = heading(apart).or_else(backward).unwrap_or(Vec2::ZERO);
         let push = away * ((touching_m - apart.length()) * share * STEPS_PER_M);
         shoves[index] = shoves[index].saturating_add((push * give(kind, other_kind)).as_ivec2());
         shoves[other_index] = shoves[other_index].saturating_sub((push * give(other_kind, kind)).as_ivec2());
     });
     let mut furthest_m: f32 = 0.0;
-    for (index, steps) in shoves.iter().enumerate().filter(|(_, steps)| **steps != IVec2::ZERO) {
+    list_where(shoves, |steps| *steps != IVec2::ZERO, shoved);
+    for (turn, index) in shoved.iter().map(|&index| index as usize).enumerate() {
+        fetch_ahead(characters, shoved, turn);
         let character = &mut characters[index];
         crowd.rouse([index]);
         if crowd.spots[index].active && !crowd.spots[index].frozen {
             character.mind.resting = false;
-            let by = (steps.as_vec2() / STEPS_PER_M).clamp_length_max(rules[character.kind].radius_m);
+            let by = (shoves[index].as_vec2() / STEPS_PER_M).clamp_length_max(rules[character.kind].radius_m);
             furthest_m = furthest_m.max(by.abs().max_element());
             shove(character, by, rules);
         }
@@ -91,7 +96,7 @@ fn keep_apart(characters: &mut [Character], most_apart_m: Option<f32>, rules: &R
 fn separate_pair(mut pair: [(&mut Character, Vec3); 2], most_apart_m: Option<f32>, rules: &Rules) {
     let [(a, a_was), (b, b_was)] = &pair;
     let (a_kind, b_kind) = (&rules[a.kind], &rules[b.kind]);
-    let (solid, touching_m) = (share_height(a, a_kind, b, b_kind), a_kind.radius_m + b_kind.radius_m);
+    let (solid, touching_m) = (share_height(a.position, a_kind, b.position, b_kind), a_kind.radius_m + b_kind.radius_m);
     // Two who were side by side keep their sides, however fast they met. One who lands on the other's exact spot goes
     // toward the middle.
     let were_apart = solid && (b_was.x - a_was.x).abs() >= 0.5 * touching_m;

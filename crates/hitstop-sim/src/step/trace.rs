@@ -1,6 +1,7 @@
 //! Tracks follow their characters.
 
 use super::Scratch;
+use crate::lists::fetch_ahead;
 use crate::shape::flat;
 use crate::track::{Defence, Key};
 use crate::{Rules, World};
@@ -17,7 +18,9 @@ pub(super) fn extend_tracks(world: &mut World, rules: &Rules, scratch: &mut Scra
     crowd.rouse(due);
     extended.clear();
     let mut stride_m: f32 = 0.0;
-    for &index in &crowd.active {
+    for (turn, &index) in crowd.active.iter().enumerate() {
+        fetch_ahead(characters, &crowd.active, turn);
+        fetch_ahead(tracks, &crowd.active, turn);
         let at = index as usize;
         let (character, key) = (&characters[at], &tracks[at].key);
         let teleported = character.teleports != key.doing.teleports;

@@ -1,6 +1,7 @@
 //! One keyframe of a track: where, how fast, doing what.
 
 use crate::rules::{ClipId, Facing, Kind, MoveId};
+use crate::units::nearest;
 use crate::world::{Action, Character, Defence};
 use crate::{Aim, CharacterId, Mood, Points, Rules, Snapshot, Source, State, Tick};
 use glam::{IVec3, Vec2, Vec3};
@@ -113,10 +114,6 @@ fn quantise_velocity(velocity: Vec3) -> [i16; 3] {
     velocity.to_array().map(|speed| nearest(speed * STEPS_PER_M_S).clamp(-32_767, 32_767) as i16)
 }
 
-fn nearest(value: f32) -> i32 {
-    (value + 0.5_f32.copysign(value)) as i32
-}
-
 impl Key {
     /// A key for `character`, which moves at `velocity`.
     pub(crate) fn of(character: &Character, velocity: Vec3, tick: Tick, rules: &Rules) -> Self {
@@ -147,7 +144,7 @@ impl Key {
     ) -> bool {
         let (kind, is_free) = (&rules[character.kind], character.action == Action::Free);
         let turn = if is_free && rules.mode.facing != Facing::Aim { LOOSE_TURN } else { TIGHT_TURN };
-        (moves || self.velocity == [0; 3])
+        (moves | (self.velocity == [0; 3]))
             && self.position_at(tick, kind, rules).distance_squared(character.position) <= tolerance_m * tolerance_m
             && self.facing().dot(character.facing) >= turn
             && self.pitch.abs_diff(pitch(character, rules)) <= PITCH_SLACK

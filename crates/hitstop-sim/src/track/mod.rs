@@ -126,6 +126,11 @@ impl std::ops::Deref for Tracks {
 }
 
 impl Tracks {
+    /// Where a character's track is, which is also its place in the world.
+    pub fn index_of(&self, id: CharacterId) -> Option<usize> {
+        crate::world::index_of(self, id, |track| track.badge.id)
+    }
+
     /// The key before a track's newest, if that was added on the last tick and is not its first.
     pub fn previous_key(&self, index: usize) -> Option<&Key> {
         Some(&self.past(self.tracks[index].older?)?.key)

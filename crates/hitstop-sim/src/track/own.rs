@@ -1,6 +1,7 @@
 //! One character's exact state, as its own client gets it.
 
 use super::Thing;
+use crate::bytes::{put, take};
 use crate::rules::MAX_TARGETS;
 use crate::world::{Character, Hitbox, Life, is_tame};
 use crate::{CharacterId, Rules, World};
@@ -99,9 +100,6 @@ impl Own {
 
     /// Appends how it differs from `earlier`.
     pub fn write_change(&self, earlier: &Self, bytes: &mut Vec<u8>) {
-        fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
-            *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("a character is plain data");
-        }
         let (now, was) = (&self.character, &earlier.character);
         macro_rules! write {
             ($($field:ident),*) => {
@@ -120,11 +118,6 @@ impl Own {
 
     /// Applies what [`write_change`](Self::write_change) wrote. After `None`, it is no longer fit to be played.
     pub fn read_change(&mut self, mut bytes: &[u8], rules: &Rules) -> Option<()> {
-        fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
-            let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-            *bytes = rest;
-            Some(value)
-        }
         let mut mask: u64 = take(&mut bytes)?;
         macro_rules! read {
             ($($field:ident),*) => {$(

@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 /// The most damage percent.
 const MOST_PERCENT: Points = Points(99_900);
 
+/// Its fields stay in this order in memory, so that a pass over a zone's places and actions reads few cache lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Character {
     pub id: CharacterId,
     pub kind: KindId,

@@ -239,16 +239,9 @@ impl World {
     }
 }
 
-/// Finds `id` in a list that is in order of id. Until somebody leaves, the first guess is right.
+/// Finds `id` in a list that is in order of id.
 pub(crate) fn index_of<T>(list: &[T], id: CharacterId, id_of: impl Fn(&T) -> CharacterId) -> Option<usize> {
-    let guess = id.get() as usize - 1;
-    if list.get(guess).is_some_and(|entry| id_of(entry) == id) {
-        return Some(guess);
-    }
-    // Ids only ever fall behind their places, by at most as many as have left.
-    let gone = (id_of(list.last()?).get() as usize).saturating_sub(list.len());
-    let (from, to) = (guess.saturating_sub(gone), guess.min(list.len()));
-    Some(from + list.get(from..to)?.binary_search_by_key(&id, id_of).ok()?)
+    crate::lists::find_numbered(list, id.get().into(), |entry| id_of(entry).get().into())
 }
 
 impl Clone for World {

@@ -10,6 +10,7 @@ mod press;
 
 use super::Log;
 use super::crowd::Crowd;
+use crate::lists::fetch_ahead;
 use crate::rules::{Kind, Trigger};
 use crate::shape::flat;
 use crate::track::{Moment, Tracks};
@@ -20,6 +21,7 @@ pub(super) fn drive_characters(world: &mut World, rules: &Rules, crowd: &mut Cro
     let (mut travel_m, seed): (f32, _) = (0.0, world.random.seed());
     for turn in 0..crowd.active.len() {
         let index = crowd.active[turn];
+        fetch_ahead(&world.characters, &crowd.active, turn);
         let moment = world.moment_seen_by(index as usize, rules);
         let World { characters, hitboxes, progress, tracks, .. } = world;
         let me = &mut characters[index as usize];
@@ -30,7 +32,7 @@ pub(super) fn drive_characters(world: &mut World, rules: &Rules, crowd: &mut Cro
             (&rules[me.kind], me.position, me.teleports, moment.map(|it| (&*tracks, it)));
         let (steps, began, jumped) = Default::default();
         Actor { me, kind, rules, crowd, hitboxes, past, seed, log, steps, began, jumped }.drive(progress);
-        crowd.spots[index as usize].moved_to = flat(me.position);
+        crowd.spots[index as usize].moved_to = me.position;
         if me.teleports == teleports {
             travel_m = travel_m.max(flat(me.position - from).abs().max_element());
         }

@@ -9,7 +9,8 @@ use glam::Vec3;
 
 /// Adds a contact for each hold that is escaped or lands on this tick, keeping the order of victims.
 pub(in crate::step) fn end_holds(world: &mut World, rules: &Rules, scratch: &mut Scratch) {
-    for victim_index in scratch.crowd.active.iter().map(|&index| index as usize) {
+    let active = scratch.crowd.active.iter().map(|&index| index as usize);
+    for victim_index in active.filter(|&index| scratch.crowd.spots[index].held) {
         let Action::Held(held) = world.characters[victim_index].action else { continue };
         if let Some(mut contact) = end_hold(world, rules, victim_index, held) {
             rules.custom.iter().for_each(|custom| super::review::review(&mut contact, custom, world, rules));
