@@ -1,11 +1,13 @@
 //! The parts of one tick's block, which are in this order:
 //!
 //! 1. A byte of the flags below, then the match's progress, the leaders and the custom state, if they changed.
-//! 2. News of those that the client knows. Each entry is `1 + 4 × how many it skips`, plus the bits for what follows: a
+//! 2. Those to hold still until a whole key comes: a count, and for each how far it is past the one before, and how
+//!    long ago it missed a key.
+//! 3. News of those that the client knows. Each entry is `1 + 4 × how many it skips`, plus the bits for what follows: a
 //!    key, events, or both. With neither, that character leaves the view. A 0 ends them.
-//! 3. Those that come into view, or that missed a key, each with its badge and its whole key.
-//! 4. Notes.
-//! 5. How the client's own character differs from the last time that it was sent.
+//! 4. Those that come into view, or that missed a key, each with its badge and its whole key.
+//! 5. Notes.
+//! 6. How the client's own character differs from the last time that it was sent.
 
 pub use hitstop_sim::bytes::{put, take};
 use hitstop_sim::rules::HitboxId;
@@ -19,6 +21,7 @@ pub const HAS_ARRIVALS: u8 = 4;
 pub const HAS_NOTES: u8 = 8;
 pub const HAS_OWN: u8 = 16;
 pub const HAS_CUSTOM: u8 = 32;
+pub const HAS_HALTS: u8 = 64;
 
 pub const WITH_KEY: u32 = 1;
 pub const WITH_EVENTS: u32 = 2;

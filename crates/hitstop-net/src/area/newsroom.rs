@@ -80,7 +80,7 @@ pub struct Newsroom {
     /// Each event that is about a character: that one's index, and the event's.
     about: Vec<(u32, u32)>,
     /// Each attacker's id with its victim's index, in order.
-    pub strikes: Vec<(CharacterId, u32)>,
+    strikes: Vec<(CharacterId, u32)>,
     /// Each hitbox's owner with the hitbox's index, in order.
     owned: Vec<(CharacterId, u32)>,
     pub notes: Vec<Posted>,
@@ -156,8 +156,12 @@ impl Newsroom {
 
     /// The indices of one character's hitboxes.
     pub fn hitboxes_of(&self, id: CharacterId) -> impl DoubleEndedIterator<Item = usize> {
-        let from = &self.owned[self.owned.partition_point(|(owner, _)| *owner < id)..];
-        from[..from.iter().take_while(|(owner, _)| *owner == id).count()].iter().map(|(_, index)| *index as usize)
+        entries_of(id, &self.owned).iter().map(|(_, index)| *index as usize)
+    }
+
+    /// One attacker's id with each of its victims' indices.
+    pub fn strikes_by(&self, id: CharacterId) -> &[(CharacterId, u32)] {
+        entries_of(id, &self.strikes)
     }
 
     /// Keeps up with who is in the room. Call it on every tick.
@@ -316,4 +320,9 @@ impl Newsroom {
             self.leaders_changed = self.leaders != self.spare_leaders;
         }
     }
+}
+
+fn entries_of(id: CharacterId, sorted: &[(CharacterId, u32)]) -> &[(CharacterId, u32)] {
+    let from = &sorted[sorted.partition_point(|(owner, _)| *owner < id)..];
+    &from[..from.iter().take_while(|(owner, _)| *owner == id).count()]
 }

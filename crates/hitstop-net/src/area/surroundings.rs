@@ -59,6 +59,12 @@ impl Surroundings {
         if flags & HAS_CUSTOM != 0 {
             super::custom::read_change(bytes, &mut self.world, rules)?;
         }
+        let mut index = 0_usize;
+        for _ in 0..if flags & HAS_HALTS != 0 { take::<u32>(bytes)? } else { 0 } {
+            let (step, missed_ticks): (usize, u32) = take(bytes)?;
+            index = index.checked_add(step)?;
+            self.world.halt(index, played - missed_ticks, now, rules)?;
+        }
         self.read_news(played, bytes, rules)?;
         for _ in 0..if flags & HAS_ARRIVALS != 0 { take::<u32>(bytes)? } else { 0 } {
             let (badge, age): (Badge, u32) = take(bytes)?;

@@ -241,6 +241,29 @@ fn in_a_crush_a_client_stays_within_its_budget_gets_the_nearest_first_and_everyb
 }
 
 #[test]
+fn one_whose_keys_do_not_fit_is_held_still_and_not_carried_through_the_floor() {
+    let arena = format!("{OPEN}bounds = {{ min = [-9, -1, -9], max = [9, 9, 9] }}");
+    let mut game = settled(rules_in("world", "area.budget = 4000\npushing = false", &arena), 1, link(50, 0.0));
+    let others: Vec<_> = (0..120).map(|_| game.host_mut().add_player(KindId(0), None).unwrap()).collect();
+    let (mut random, mut history, mut lowest_m) = (Random::new(1), VecDeque::new(), 0.0_f32);
+    for _ in 0..200 {
+        for &id in &others {
+            let pressed = if random.below(8) == 0 { Buttons::JUMP } else { Buttons::empty() };
+            let input = Input { pressed, held: Buttons::JUMP, ..heading(random.unit() - 0.5, random.unit() - 0.5) };
+            game.host_mut().set_input(id, input);
+        }
+        game.advance(ms(100), |_| {});
+        lowest_m = game.client_mut(0).exact_view().characters.iter().map(|it| it.position.y).fold(lowest_m, f32::min);
+    }
+    // A fifth of a second of falling.
+    assert!(lowest_m > -5.0, "{lowest_m}");
+    others.iter().for_each(|&id| game.host_mut().set_input(id, Input::default()));
+    run(&mut game, ms(8000), &mut history);
+    assert_eq!(assert_sees_the_truth(&mut game, 0, &history), 121);
+    assert_eq!(game.client(0).stats().states_received, 1);
+}
+
+#[test]
 fn players_come_and_go_at_any_time_and_a_client_that_was_cut_off_starts_afresh() {
     let (mut game, mut random) = (settled(default_rules("world"), 2, link(80, 0.05)), Random::new(2));
     let (mut bots, mut history) = (Vec::new(), VecDeque::new());

@@ -130,6 +130,11 @@ impl Scratch {
         &self.extended
     }
 
+    /// Where the character at `index` was as the last tick began.
+    pub fn place(&self, index: usize) -> Vec3 {
+        self.crowd.spots[index].position
+    }
+
     /// Calls `visit` with the index of each character, dead or alive, that was this near along the ground as the last tick
     /// began.
     pub fn each_within(&self, centre: Vec3, distance_m: f32, visit: impl FnMut(usize)) {

@@ -214,6 +214,12 @@ impl Tracks {
         (track.key, track.older) = (key, Some(link));
     }
 
+    /// Puts `key` in the place of a track's newest.
+    fn replace(&mut self, index: usize, key: Key) {
+        let is_older = |link: &u32| self.past(*link).is_some_and(|past| key.tick.since(past.key.tick) > 0);
+        (self.tracks[index].key, self.tracks[index].older) = (key, self.tracks[index].older.filter(is_older));
+    }
+
     /// Notes a tick's longest stride, and forgets what ended more than `kept_ticks` before `now`.
     pub(crate) fn age(&mut self, now: Tick, kept_ticks: u16, stride_m: f32) {
         while self.past.pop_front_if(|past| now.since(past.until) > kept_ticks.into()).is_some() {

@@ -1,6 +1,6 @@
 //! The part of a world that a client has under area sync.
 
-use super::{Badge, Defence, Key, Moment, Own, Progress, Sighting, Thing, Track, Tracks};
+use super::{Badge, Defence, Doing, Key, Moment, Own, Progress, Sighting, Thing, Track, Tracks};
 use crate::rules::{Effect, Inflict, MONSTER_TEAM, StatusId};
 use crate::shape::Frame;
 use crate::world::{Action, Character};
@@ -58,9 +58,20 @@ impl Partial {
         let track = self.world.tracks.get(index).filter(|track| key.fits(&rules[track.badge.kind], rules))?;
         if key.tick.since(track.key.tick) > 0 {
             self.world.tracks.extend(index, key);
-            self.world.restore_puppet(index);
+        } else {
+            // The key that ends a halt can be older than the halt.
+            self.world.tracks.replace(index, key);
         }
+        self.world.restore_puppet(index);
         Some(())
+    }
+
+    /// From `now`, holds the character at `index` where its track had it at `last_known`. `None` if there is none.
+    pub fn halt(&mut self, index: usize, last_known: Tick, now: Tick, rules: &Rules) -> Option<()> {
+        let Track { badge, key, .. } = self.world.tracks.get(index)?;
+        let position = key.carried_to(last_known, &rules[badge.kind], rules).position;
+        let key = key.carried_to(now, &rules[badge.kind], rules);
+        self.extend(index, Key { position, velocity: [0; 3], doing: Doing { falls: false, ..key.doing }, ..key }, rules)
     }
 
     /// Forgets the character at `index`.

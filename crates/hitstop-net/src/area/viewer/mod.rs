@@ -1,5 +1,7 @@
 //! What one client is told: whom it sees, and which of their news fits in its block.
 
+mod rationing;
+
 use super::block::*;
 use super::newsroom::{Item, Marks, Newsroom};
 use super::{area, keys};
@@ -20,8 +22,6 @@ const INDEX: u32 = GONE - 1;
 /// The most that an entry's number and a whole key take, as a rule.
 const ENTRY_BYTES: usize = 2;
 const ARRIVAL_BYTES: usize = 40;
-/// More than twice any distance in view.
-const AFTER_ALL_KEYS: f32 = 1100.0;
 /// With more than this, its own hitboxes are left out of a client's own state.
 const MAX_OWN_BYTES: usize = 560;
 
@@ -29,13 +29,21 @@ pub struct Viewer {
     character: Option<CharacterId>,
     /// The characters that the client has, in order of id.
     known: Vec<u32>,
-    /// Those that it needs a whole key of, and from when that is overdue.
-    owed: Vec<(u32, Tick)>,
+    owed: Vec<Owed>,
     /// Its own character as it was last sent.
     own: Own,
     is_new: bool,
     /// Keeps clients' refreshes on different ticks.
     stagger: u32,
+}
+
+/// A character that a client needs a whole key of.
+struct Owed {
+    index: u32,
+    /// From when that is overdue.
+    since: Tick,
+    /// Whether the client is carrying it on from an earlier key.
+    drifts: bool,
 }
 
 /// Working memory that all viewers share.
@@ -46,20 +54,14 @@ pub struct Desk {
     /// Places in `known`, in order, of those that leave or have news, each with the parts of that news to send.
     picks: Vec<(u32, u32)>,
     /// What could be sent, the most urgent least.
-    ranked: Vec<(f32, Candidate)>,
+    ranked: Vec<(f32, rationing::Candidate)>,
+    /// Places in `known`, in order, of those that the client is to hold still, each with how long ago it missed a key.
+    halts: Vec<(u32, u32)>,
     notes: Vec<u32>,
     arrivals: Vec<u8>,
     arrived: Vec<u32>,
     own: Own,
     own_bytes: Vec<u8>,
-}
-
-#[derive(Clone, Copy)]
-enum Candidate {
-    /// Its place in `known`, and one part of its news, or none if it leaves.
-    Pick(u32, u32),
-    /// Its index.
-    Arrival(u32),
 }
 
 /// The tick that a block is written for, from where one client looks.
@@ -72,17 +74,11 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn distance_m(&self, index: usize) -> f32 {
-        let world = self.played.world;
-        world
-            .tracks()
-            .position(index, Moment::of(world.tick), self.rules)
-            .map_or(0.0, |at| flat(at - self.centre).length())
-    }
-
     /// Whether one that was in view has since been put far out of it.
     fn is_far(&self, index: usize) -> bool {
-        self.distance_m(index) > area(self.rules).view_distance_m + 2.0
+        let world = self.played.world;
+        let place = world.tracks().position(index, Moment::of(world.tick), self.rules);
+        place.is_some_and(|at| flat(at - self.centre).length() > area(self.rules).view_distance_m + 2.0)
     }
 }
 
@@ -144,6 +140,7 @@ impl Viewer {
         let [key_room, room_for_all] = [10, 3].map(|share| room - notes_bytes.min(room / share));
         self.pick(scene, key_room, room_for_all, desk);
         let before = block.len();
+        write_halts(&desk.halts, block);
         self.write_characters(scene, desk, block);
         write_notes(scene, room.saturating_sub(block.len() - before), notes_bytes, desk, block);
         block.extend_from_slice(&desk.own_bytes);
@@ -159,7 +156,7 @@ impl Viewer {
             *entry =
                 *entry & !INDEX | shifted(*entry & INDEX).map_or_else(|index| index, |index| index | GONE | LEAVING);
         }
-        self.owed.retain_mut(|(index, _)| shifted(*index).map_err(|shifted| *index = shifted).is_err());
+        self.owed.retain_mut(|owed| shifted(owed.index).map_err(|shifted| owed.index = shifted).is_err());
     }
 
     /// Works out who has come into view, and who has left it.
@@ -172,22 +169,22 @@ impl Viewer {
             .each_within(scene.centre, area(scene.rules).view_distance_m, |index| found.push(index as u32));
         found.extend(scene.me.map(|me| me as u32));
         found.iter().for_each(|&index| near.add(index as usize));
-        self.owed.retain(|&(index, _)| near.has(index as usize));
+        self.owed.retain(|owed| near.has(owed.index as usize));
         for entry in self.known.iter_mut().filter(|entry| **entry & GONE == 0) {
             if !near.remove((*entry & INDEX) as usize) {
                 *entry |= LEAVING;
             } else if *entry & LEAVING != 0 {
                 *entry = *entry & INDEX | OWED;
-                self.owed.retain(|(index, _)| *index != *entry & INDEX);
-                self.owed.push((*entry & INDEX, now));
+                self.owed.retain(|owed| owed.index != *entry & INDEX);
+                self.owed.push(Owed { index: *entry & INDEX, since: now, drifts: true });
             }
         }
-        self.owed.iter().for_each(|&(index, _)| _ = near.remove(index as usize));
+        self.owed.iter().for_each(|owed| _ = near.remove(owed.index as usize));
         // A rush of newcomers, as after a respawn, first has a second in which it takes only the room that is left.
         let due = now + u32::from(scene.rules.mode.tick_hz);
         for &index in found.iter().filter(|&&index| near.remove(index as usize)) {
             fetch(&scene.played.world.tracks()[index as usize..][..1]);
-            self.owed.push((index, due));
+            self.owed.push(Owed { index, since: due, drifts: false });
         }
     }
 
@@ -224,6 +221,7 @@ impl Viewer {
         let (news, mut bytes) = (scene.news, 0);
         desk.arrivals.clear();
         desk.arrived.clear();
+        desk.halts.clear();
         let has_news = |&entry: &u32| (entry <= INDEX) & news.changed.has((entry & INDEX) as usize);
         list_where(&self.known, |entry| (entry & LEAVING != 0) | has_news(entry), &mut desk.found);
         desk.picks.clear();
@@ -237,59 +235,13 @@ impl Viewer {
             (at, if *entry & LEAVING == 0 { item.parts() } else { 0 })
         }));
         if bytes + ARRIVAL_BYTES * self.owed.len() <= room {
-            self.owed.iter().for_each(|&(index, _)| write_arrival(index, scene, desk));
+            self.owed.iter().for_each(|owed| write_arrival(owed.index, scene, desk));
         } else {
-            self.pick_urgent(scene, key_room, room, desk);
+            self.ration(scene, key_room, room, desk);
         }
         if !desk.arrived.is_empty() {
-            self.owed.retain(|(index, _)| !desk.arrived.contains(index));
+            self.owed.retain(|owed| !desk.arrived.contains(&owed.index));
         }
-    }
-
-    /// The client's own character and its victims go first. Then come keys, the nearest and most overdue first, and last
-    /// the events of others, which are lost if they do not fit.
-    fn pick_urgent(&mut self, scene: &Scene, key_room: usize, room: usize, desk: &mut Desk) {
-        let (now, patience) = (scene.played.world.tick, f32::from(scene.rules.mode.tick_hz) / 8.0);
-        let rank = |index: u32, waited: i32| match index as usize {
-            index if Some(index) == scene.me => -2.0,
-            _ if self.character.is_some_and(|me| scene.news.strikes.binary_search(&(me, index)).is_ok()) => -1.0,
-            index if waited < 0 => scene.distance_m(index) + AFTER_ALL_KEYS / 2.0,
-            index => (scene.distance_m(index) + 1.0) / (1.0 + waited as f32 / patience),
-        };
-        let mut ranked = std::mem::take(&mut desk.ranked);
-        for (at, parts) in desk.picks.drain(..) {
-            let rank = if parts == 0 { 0.0 } else { rank(self.known[at as usize], 0) };
-            ranked.extend((parts != WITH_EVENTS).then_some((rank, Candidate::Pick(at, parts & WITH_KEY))));
-            let later = if rank < 0.0 { rank } else { rank + AFTER_ALL_KEYS };
-            ranked.extend((parts & WITH_EVENTS != 0).then_some((later, Candidate::Pick(at, WITH_EVENTS))));
-        }
-        ranked
-            .extend(self.owed.iter().map(|&(index, since)| (rank(index, now.since(since)), Candidate::Arrival(index))));
-        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut bytes = 0;
-        for (rank, candidate) in ranked.drain(..) {
-            let room = if rank < AFTER_ALL_KEYS / 2.0 { key_room } else { room };
-            let fits = |more: usize| bytes + desk.arrivals.len() + more <= room || rank == -2.0;
-            match candidate {
-                Candidate::Arrival(index) if fits(ARRIVAL_BYTES) => write_arrival(index, scene, desk),
-                Candidate::Arrival(_) => {}
-                Candidate::Pick(at, part) => {
-                    let entry = &mut self.known[at as usize];
-                    let length = ENTRY_BYTES
-                        + if part == 0 { 0 } else { scene.news.item((*entry & INDEX) as usize).range(part).len() };
-                    if fits(length) {
-                        bytes += length;
-                        desk.picks.push((at, part));
-                    } else if part == WITH_KEY {
-                        self.owed.push((*entry, now));
-                        *entry |= OWED;
-                    }
-                }
-            }
-        }
-        desk.picks.sort_unstable();
-        desk.picks.dedup_by(|later, earlier| (later.0 == earlier.0).then(|| earlier.1 |= later.1).is_some());
-        desk.ranked = ranked;
     }
 
     fn write_characters(&mut self, scene: &Scene, desk: &Desk, block: &mut Vec<u8>) {
@@ -315,12 +267,26 @@ impl Viewer {
             block.extend_from_slice(&desk.arrivals);
         }
         for &index in &desk.arrived {
-            let after = self.known.partition_point(|entry| entry & INDEX <= index);
-            match self.known[..after].last_mut().filter(|entry| **entry & (INDEX | GONE) == index) {
-                Some(entry) => *entry = index,
-                None => self.known.insert(after, index),
+            match place_of(index, &self.known) {
+                Ok(at) => self.known[at] = index,
+                Err(at) => self.known.insert(at, index),
             }
         }
+    }
+}
+
+/// Where a character is in `known`, or else where it would go.
+fn place_of(index: u32, known: &[u32]) -> Result<usize, usize> {
+    let after = known.partition_point(|entry| entry & INDEX <= index);
+    after.checked_sub(1).filter(|&at| known[at] & (INDEX | GONE) == index).ok_or(after)
+}
+
+fn write_halts(halts: &[(u32, u32)], block: &mut Vec<u8>) {
+    if !halts.is_empty() {
+        block[0] |= HAS_HALTS;
+        put_number(halts.len() as u32, block);
+        let mut before = 0;
+        halts.iter().for_each(|&(at, ticks)| put(&(at - std::mem::replace(&mut before, at), ticks), block));
     }
 }
 
