@@ -1,6 +1,6 @@
 #!/bin/bash
-# Runs each fuzz target, or those named, for this long: `bash fuzz/run.sh SECONDS [TARGET...]`.
-# What it finds is left in fuzz/artifacts.
+# Runs each fuzz target, or those named, for this long: `bash .ci/fuzz/run.sh SECONDS [TARGET...]`.
+# What it finds is left in .ci/fuzz/artifacts.
 
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -10,15 +10,15 @@ shift
 command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
 
 # The workspace's versions of the dependencies.
-cp ../Cargo.lock .
+cp ../../Cargo.lock .
 mkdir -p corpus/{events,packs,plain,rigs}
-cp seeds/*.toml ../crates/hitstop-pack/builtin/modes/*.toml corpus/packs
-cp ../crates/hitstop-pack/default/rigs/{bomb,spitter}.glb corpus/rigs
+cp seeds/*.toml ../../crates/hitstop-pack/builtin/modes/*.toml corpus/packs
+cp ../../crates/hitstop-pack/default/rigs/{bomb,spitter}.glb corpus/rigs
 printf '\0\11\1\2\22\5\15\0\0\200\77\6\61\2\10\1\20\1\0\6\61\2\10\2\20\2' >corpus/events/walk-and-attack
 printf '\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\201\0' >corpus/plain/walk-and-attack
 
 # Our code is all safe Rust, so a sanitizer would add little, and would need a nightly toolchain.
-options=(--dev --sanitizer none)
+options=(--fuzz-dir . --dev --sanitizer none)
 cargo fuzz build "${options[@]}"
 failed=0
 for target in "$@"; do
