@@ -134,7 +134,15 @@ impl Session {
         self.player_character(0)
     }
 
-    /// The same, for one of several local players.
+    /// How many local players there are. Online it is 1, even for a spectator, whose input is ignored.
+    pub fn player_count(&self) -> usize {
+        match &self.way {
+            Way::Online(_) => 1,
+            Way::Offline(local) => local.players,
+        }
+    }
+
+    /// Whom one of several local players plays.
     pub fn player_character(&self, player: usize) -> Option<CharacterId> {
         match &self.way {
             Way::Online(online) => online.character.filter(|_| player == 0),

@@ -33,6 +33,7 @@ mod report;
 pub mod scaffold;
 pub mod scenario;
 
+pub use bake::Cut;
 pub use error::{Error, Errors};
 pub use format::schemas;
 pub use glam::DAffine3;

@@ -4,7 +4,7 @@ use crate::Model;
 use crate::bake::{Cut, Skeleton, unscaled};
 use glam::{DAffine3, DQuat, DVec3};
 use hitstop_rig::Transform;
-use hitstop_sim::rules::MoveId;
+use hitstop_sim::rules::{ClipId, MoveId};
 use hitstop_sim::{CharacterView, Snapshot, State};
 
 /// Red, green and blue, in sRGB.
@@ -79,6 +79,16 @@ pub struct RigLook {
 }
 
 impl RigLook {
+    /// From the file's space to the character's own, with its `scale`: for an engine that plays the clips itself.
+    pub fn to_character(&self) -> DAffine3 {
+        DAffine3::from_scale(DVec3::splat(self.scale)) * self.import
+    }
+
+    /// What a clip of the baked body plays.
+    pub fn cut(&self, clip: ClipId) -> Option<Cut> {
+        self.cuts.get(usize::from(clip.0)).copied()
+    }
+
     /// Every glTF node's matrix in the character's own space, with the import and root motion applied.
     ///
     /// Clips are mixed as the simulation mixes them, in that space, so bones are where their hurtboxes are.

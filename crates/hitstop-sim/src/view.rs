@@ -10,7 +10,7 @@ mod capture;
 mod query;
 
 /// One moment of a match. Its ids name entries of the [`Rules`](crate::Rules). Refilling one allocates nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct View {
     /// How many ticks have been played.
     pub tick: Tick,
@@ -41,6 +41,32 @@ pub struct View {
     /// The state of the [custom rules](crate::custom::CustomRules) in `postcard`'s encoding; empty without them.
     /// [`state`](Self::state) reads it.
     pub custom: Vec<u8>,
+}
+
+// A derived `clone_from` would allocate each list afresh.
+impl Clone for View {
+    fn clone(&self) -> Self {
+        let mut view = Self::default();
+        view.clone_from(self);
+        view
+    }
+
+    fn clone_from(&mut self, from: &Self) {
+        fn refill<T: Clone>(list: &mut Vec<T>, from: &[T]) -> Vec<T> {
+            from.clone_into(list);
+            std::mem::take(list)
+        }
+        *self = Self {
+            characters: refill(&mut self.characters, &from.characters),
+            hitboxes: refill(&mut self.hitboxes, &from.hitboxes),
+            projectiles: refill(&mut self.projectiles, &from.projectiles),
+            pickups: refill(&mut self.pickups, &from.pickups),
+            hazards: refill(&mut self.hazards, &from.hazards),
+            leaders: refill(&mut self.leaders, &from.leaders),
+            custom: refill(&mut self.custom, &from.custom),
+            ..*from
+        };
+    }
 }
 
 /// A line of the scoreboard.

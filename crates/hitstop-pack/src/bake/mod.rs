@@ -4,7 +4,8 @@ mod capsules;
 mod rigged;
 mod skeleton;
 
-pub(crate) use skeleton::{Cut, Skeleton, import_matrix, unscaled};
+pub use skeleton::Cut;
+pub(crate) use skeleton::{Skeleton, import_matrix, unscaled};
 
 use crate::RigLook;
 use crate::compile::Context;

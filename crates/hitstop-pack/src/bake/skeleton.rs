@@ -8,25 +8,26 @@ use hitstop_rig::{Pose, Subset};
 
 /// A part of one of a rig's clips.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cut {
-    /// With `None`, the rest pose.
+pub struct Cut {
+    /// The clip's index in the rig; with `None`, the rest pose.
     pub clip: Option<usize>,
-    /// On the file's own timeline.
+    /// Where it starts, on the file's own timeline.
     pub from_s: f64,
+    /// Where it ends.
     pub to_s: f64,
     /// The node whose level travel is taken out of the pose.
     pub root: Option<usize>,
 }
 
 impl Cut {
-    pub const REST: Self = Self { clip: None, from_s: 0.0, to_s: 0.0, root: None };
+    pub(crate) const REST: Self = Self { clip: None, from_s: 0.0, to_s: 0.0, root: None };
 
-    pub fn length(&self) -> format::Time {
+    pub(crate) fn length(&self) -> format::Time {
         format::Time { frames: (self.to_s - self.from_s) * 60.0 }
     }
 
     /// The progress of each sample: one for each frame, and one for the end.
-    pub fn samples(&self) -> impl ExactSizeIterator<Item = f64> + use<> {
+    pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = f64> + use<> {
         let steps = self.length().ticks(60);
         (0..steps + 1).map(move |step| f64::from(step) / f64::from(steps.max(1)))
     }
