@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use hitstop_client::{Error, Invite, Join, Joining, Session, Status};
+use hitstop_sim::custom::CustomRules;
 
 /// The match that this game is in, if any. Starting another leaves it, and despawns its entities.
 #[derive(Resource, Default)]
@@ -45,6 +46,11 @@ impl Hitstop {
     /// The same, for its settings. Leave updating it and polling its events to the plugin.
     pub fn session_mut(&mut self) -> Option<&mut Session> {
         if let Stage::Started(session) = &mut self.stage { Some(session) } else { None }
+    }
+
+    /// The state of the custom rules, as of the view, if the match has these ones.
+    pub fn state<R: CustomRules>(&self) -> Option<R::State> {
+        self.session().and_then(|session| session.view().state::<R>(session.rules()))
     }
 
     fn enter(&mut self, stage: Stage) {

@@ -1,6 +1,7 @@
 use super::*;
 use bevy_time::{Time, Virtual};
-use hitstop_bevy::client::{Conditions, Offline, Player, Session};
+use hitstop_bevy::client::{Conditions, Offline, Pack, Player, Session};
+use hitstop_bevy::sim::custom::{self, CustomRules};
 
 fn player(character: &str) -> Player {
     Player { character: Some(character.into()), ..Player::default() }
@@ -152,4 +153,33 @@ fn bevys_clock_slows_and_pauses_an_offline_match() {
         game.frames(40);
         assert!(ticks.contains(&tick(&game).since(before)), "at {speed}");
     }
+}
+
+#[test]
+fn a_game_brings_its_own_rules_and_reads_their_state() {
+    struct Clock;
+    impl CustomRules for Clock {
+        const NAME: &str = "clock";
+        const VERSION: u32 = 1;
+        type State = u32;
+
+        fn new(_: &mut custom::Setup) -> Result<Self, String> {
+            Ok(Self)
+        }
+
+        fn after_tick(&self, ticks: &mut u32, _: &mut custom::Game) {
+            *ticks += 1;
+        }
+    }
+    let pack = Pack::from_files([
+        ("pack.toml", "format = 1\ndefault_characters = true"),
+        ("arenas/yard.toml", "floor = true\nspawns = [[-3, 0, 0], [3, 0, 0]]"),
+        ("modes/timed.toml", "extends = 'arena'\ncustom_rules = 'clock'"),
+    ]);
+    let (pack, mode) = (Some(pack.unwrap().with_rules::<Clock>()), Some("timed".into()));
+    let mut game = playing(Offline { pack, mode, ..Offline::default() });
+    game.frames(30);
+    let tick = game.get::<Hitstop>().session().unwrap().view().tick;
+    assert!(tick.0 >= 30 && game.get::<Hitstop>().state::<Clock>() == Some(tick.0));
+    assert_eq!(playing(training("brawler")).get::<Hitstop>().state::<Clock>(), None);
 }
