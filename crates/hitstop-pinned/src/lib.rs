@@ -2,6 +2,9 @@
 //!
 //! A hash covers every tick of a fight, and so reading the pack, baking the poses, the bots and the rules.
 
+// Nothing else uses it, and `cargo package` builds it away from the example that it embeds.
+#![cfg(any(test, target_family = "wasm"))]
+
 use hitstop_pack::Pack;
 use hitstop_sim::rules::KindId;
 use hitstop_sim::track::Moment;
