@@ -1,4 +1,12 @@
-//! The `hitstop` command line, as a library.
+//! The `hitstop` command line, as a library. [`run_with`] gives a game's own binary every command, with its pack and
+//! rules. To play, a game embeds `hitstop-client`; to host, `hitstop-server`.
+//!
+//! ```
+//! use std::process::ExitCode;
+//!
+//! assert_eq!(hitstop::run_from(["hitstop", "sim", "--players", "2", "--seconds", "1"]), ExitCode::SUCCESS);
+//! assert_eq!(hitstop::run_from(["hitstop", "sim", "--mode", "chess"]), ExitCode::from(1));
+//! ```
 
 mod commands;
 mod output;
@@ -10,6 +18,7 @@ pub use hitstop_sim as sim;
 use clap::Parser;
 use commands::Command;
 use output::Output;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// A deterministic, server-authoritative combat engine for online action games.
@@ -27,9 +36,15 @@ struct Cli {
 ///
 /// The code is 0 when it is done, 1 when a check failed or input was refused, and 2 for wrong usage.
 pub fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    run_from(std::env::args_os())
+}
+
+/// The same with these arguments, of which the first is the program's name.
+pub fn run_from(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(error) => return Output::new(std::env::args_os().any(|word| word == "--json")).finish_usage(&error),
+        Err(error) => return Output::new(arguments.iter().any(|word| word == "--json")).finish_usage(&error),
     };
     let output = Output::new(cli.json);
     output.finish(commands::run(cli.command, &output))

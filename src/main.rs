@@ -1,3 +1,5 @@
+//! The `hitstop` binary.
+
 fn main() -> std::process::ExitCode {
     hitstop::run()
 }

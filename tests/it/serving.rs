@@ -5,14 +5,14 @@ use serde_json::Value;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
 
-pub struct Serving {
+pub(crate) struct Serving {
     process: Child,
     /// As it was printed.
     pub invite: String,
 }
 
 impl Serving {
-    pub fn start(args: &[&str]) -> Self {
+    pub(crate) fn start(args: &[&str]) -> Self {
         // A busy test machine must not look like an overloaded server.
         let usual = ["serve", "--json", "--port", "0", "--max-load", "1"];
         let mut process =
@@ -27,7 +27,7 @@ impl Serving {
 
     /// Sends SIGTERM, and gives the exit code and the log.
     #[cfg(unix)]
-    pub fn terminate(mut self) -> (Option<i32>, String) {
+    pub(crate) fn terminate(mut self) -> (Option<i32>, String) {
         let kill = format!("kill -TERM {}", self.process.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         let mut log = String::new();
@@ -42,13 +42,13 @@ impl Drop for Serving {
     }
 }
 
-pub fn bots(invite: &str, seconds: &str, args: &[&str]) -> Ran {
+pub(crate) fn bots(invite: &str, seconds: &str, args: &[&str]) -> Ran {
     hitstop(["bots", invite, "--json", "--seconds", seconds].iter().chain(args))
 }
 
 /// Checks the report of `bots` or `demo`, and gives it.
 #[track_caller]
-pub fn assert_fought(ran: &Ran, clients: u64) -> Value {
+pub(crate) fn assert_fought(ran: &Ran, clients: u64) -> Value {
     let tally = ran.json();
     assert_eq!(ran.code, Some(0), "{ran:?}");
     assert!(tally["clients"] == clients && tally["desyncs"] == 0 && tally["disconnects"] == 0, "{tally}");

@@ -13,7 +13,7 @@ const LONGEST_FULL_RATE_FRAMES: u32 = 80;
 /// The files of `art/motion` that a character uses. A later file replaces poses and clips of the same name.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Motion {
+pub(crate) struct Motion {
     poses: Library,
     clips: BTreeMap<String, Clip>,
 }
@@ -45,19 +45,19 @@ struct Key {
     pose: Pose,
 }
 
-pub struct Baked {
+pub(crate) struct Baked {
     pub name: String,
     pub frames: Vec<u32>,
     pub samples: Vec<Sample>,
 }
 
 impl Motion {
-    pub fn extend(&mut self, later: Self) {
+    pub(crate) fn extend(&mut self, later: Self) {
         self.poses.0.extend(later.poses.0);
         self.clips.extend(later.clips);
     }
 
-    pub fn bake(&self, only: Option<&[String]>) -> Result<Vec<Baked>> {
+    pub(crate) fn bake(&self, only: Option<&[String]>) -> Result<Vec<Baked>> {
         let bake = |name: &String| {
             let clip = self.clip(name)?;
             let keys = self.keys(clip).with_context(|| format!("in the clip `{name}`"))?;

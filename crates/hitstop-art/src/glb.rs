@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// A glTF component type.
-pub trait Component: Copy {
+pub(crate) trait Component: Copy {
     const CODE: u32;
     fn bytes(self) -> impl IntoIterator<Item = u8>;
 }
@@ -23,7 +23,7 @@ component!(u8 = 5121, i16 = 5122, u16 = 5123, f32 = 5126);
 
 /// What an accessor holds, which decides its buffer view.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Use {
+pub(crate) enum Use {
     Vertices,
     Indices,
     /// Keys and matrices. They all share the first view.
@@ -31,7 +31,7 @@ pub enum Use {
 }
 
 #[derive(Default)]
-pub struct Glb {
+pub(crate) struct Glb {
     views: Vec<(Use, Vec<u8>)>,
     accessors: Vec<Value>,
     /// Equal data is stored once.
@@ -40,7 +40,7 @@ pub struct Glb {
 
 impl Glb {
     /// Stores `items`, and returns their accessor. `extra` holds its optional properties.
-    pub fn add<C: Component, const N: usize>(&mut self, purpose: Use, items: &[[C; N]], extra: Value) -> usize {
+    pub(crate) fn add<C: Component, const N: usize>(&mut self, purpose: Use, items: &[[C; N]], extra: Value) -> usize {
         let bytes: Vec<u8> = items.iter().flatten().flat_map(|component| component.bytes()).collect();
         let key = (C::CODE, N, bytes);
         if let Some(&accessor) = self.stored.get(&key) {
@@ -67,7 +67,7 @@ impl Glb {
         self.accessors.len() - 1
     }
 
-    pub fn finish(self, mut document: Value) -> Vec<u8> {
+    pub(crate) fn finish(self, mut document: Value) -> Vec<u8> {
         let (mut binary, mut views) = (Vec::new(), Vec::new());
         for (purpose, bytes) in self.views {
             let mut view = json!({ "buffer": 0, "byteOffset": binary.len(), "byteLength": bytes.len() });

@@ -13,7 +13,7 @@ const BALL_RINGS: u32 = 5;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Model {
+pub(crate) struct Model {
     /// Files in `art/motion`. A prop has none.
     #[serde(default)]
     pub motion: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Model {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Paint {
+pub(crate) struct Paint {
     /// sRGB, as `0xRRGGBB`.
     pub colour: u32,
     #[serde(default)]
@@ -64,20 +64,20 @@ enum Shape {
 struct Ring(f64, f64, f64, #[serde(default)] f64);
 
 /// All the faces in one paint.
-pub struct Surface<'a> {
+pub(crate) struct Surface<'a> {
     pub name: &'a str,
     pub paint: &'a Paint,
     pub faces: Vec<Face>,
 }
 
 /// A convex polygon, anticlockwise from outside, in the rest pose.
-pub struct Face {
+pub(crate) struct Face {
     pub bone: usize,
     pub corners: Vec<DVec3>,
 }
 
 impl Face {
-    pub fn normal(&self) -> DVec3 {
+    pub(crate) fn normal(&self) -> DVec3 {
         let next = self.corners.iter().cycle().skip(1);
         self.corners.iter().zip(next).map(|(a, b)| a.cross(*b)).sum::<DVec3>().normalize_or(DVec3::Y)
     }
@@ -88,7 +88,7 @@ impl Face {
 }
 
 impl Model {
-    pub fn surfaces(&self) -> Result<Vec<Surface<'_>>> {
+    pub(crate) fn surfaces(&self) -> Result<Vec<Surface<'_>>> {
         let mut surfaces = BTreeMap::new();
         for (bone_name, parts) in &self.parts {
             let bone = skeleton::find(bone_name).with_context(|| format!("there is no bone `{bone_name}`"))?;

@@ -13,7 +13,7 @@ const DEEPEST: usize = 16;
 /// Three numbers that set one part of a pose.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "snake_case")]
-pub enum Control {
+pub(crate) enum Control {
     Hips,
     Pelvis,
     Torso,
@@ -29,13 +29,13 @@ pub enum Control {
     LegR,
 }
 
-pub type Pose = BTreeMap<Control, DVec3>;
+pub(crate) type Pose = BTreeMap<Control, DVec3>;
 const CONTROLS: usize = Control::LegR as usize + 1;
 
 /// How the motion arrives at a key.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ease {
+pub(crate) enum Ease {
     /// Flows through a key that lies between its neighbours, and slows into one that is an extreme.
     #[default]
     Auto,
@@ -46,7 +46,7 @@ pub enum Ease {
 
 /// A pose as it is written: the poses it starts from, and the controls that it changes.
 #[derive(Clone, Default, Deserialize)]
-pub struct Layers {
+pub(crate) struct Layers {
     /// Names joined by `+`; the later one wins.
     #[serde(default)]
     pub from: String,
@@ -59,22 +59,22 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn named(from: &str) -> Self {
+    pub(crate) fn named(from: &str) -> Self {
         Self { from: from.to_owned(), ..Self::default() }
     }
 }
 
 #[derive(Default, Deserialize)]
-pub struct Library(pub BTreeMap<String, Layers>);
+pub(crate) struct Library(pub BTreeMap<String, Layers>);
 
 impl Library {
     /// Every control of a pose.
-    pub fn whole(&self, layers: &Layers) -> Result<Pose> {
+    pub(crate) fn whole(&self, layers: &Layers) -> Result<Pose> {
         self.filled(self.partial(layers)?, 0)
     }
 
     /// Only the controls that a pose and those it starts from set.
-    pub fn partial(&self, layers: &Layers) -> Result<Pose> {
+    pub(crate) fn partial(&self, layers: &Layers) -> Result<Pose> {
         self.stack(layers, 0)
     }
 

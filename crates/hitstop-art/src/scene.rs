@@ -8,7 +8,7 @@ use glam::{DQuat, Vec3};
 use serde_json::{Value, json};
 
 /// A model with clips is a skinned character; one without is a prop.
-pub fn write(name: &str, surfaces: &[Surface], clips: &[Baked]) -> Vec<u8> {
+pub(crate) fn write(name: &str, surfaces: &[Surface], clips: &[Baked]) -> Vec<u8> {
     let mut glb = Glb::default();
     let skinned = !clips.is_empty();
     let primitives: Vec<Value> =

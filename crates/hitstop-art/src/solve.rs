@@ -10,13 +10,13 @@ const TOE_M: f64 = 0.2;
 const FREE_FOOT_M: f64 = 0.25;
 
 /// One instant of a clip, as glTF stores it.
-pub struct Sample {
+pub(crate) struct Sample {
     pub hips: DVec3,
     /// Relative to each bone's parent.
     pub rotations: [DQuat; BONES.len()],
 }
 
-pub fn solve(pose: &Pose) -> Sample {
+pub(crate) fn solve(pose: &Pose) -> Sample {
     use Control::*;
     let mut world = [DMat3::IDENTITY; BONES.len()];
     world[HIPS] = turned(pose[&Pelvis]);

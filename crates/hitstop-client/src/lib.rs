@@ -32,6 +32,8 @@ mod recording;
 mod session;
 mod status;
 
+// For `hitstop bots` and load tests.
+#[doc(hidden)]
 pub use crowd::{Crowd, Tally};
 pub use error::Error;
 pub use hitstop_join::{Farewell, Invite, InviteError, Reason, Secret};

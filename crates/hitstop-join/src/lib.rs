@@ -11,18 +11,28 @@
 
 #![warn(missing_docs)]
 
-pub mod bundle;
 mod choice;
 mod envelope;
-pub mod http;
 mod invite;
 mod message;
 mod secret;
 mod tls;
 
-pub use choice::{check_name, choose_character};
-pub use envelope::{Envelope, Farewell, is_well_framed};
+pub use envelope::Farewell;
 pub use invite::{DEFAULT_PORT, Invite, InviteError};
-pub use message::{Admitted, JoinRequest, MAX_NAME_CHARS, PackOffer, Reason, Refusal, is_room_name, printable};
+pub use message::Reason;
 pub use secret::Secret;
-pub use tls::{Fingerprint, crypto_provider};
+pub use tls::Fingerprint;
+
+// The rest is for Hitstop's client and server, and can change in any release.
+#[doc(hidden)]
+pub mod bundle;
+#[doc(hidden)]
+pub mod http;
+#[doc(hidden)]
+pub use {
+    choice::{check_name, choose_character},
+    envelope::{Envelope, is_well_framed},
+    message::{Admitted, JoinRequest, MAX_NAME_CHARS, PackOffer, Refusal, is_room_name, printable},
+    tls::crypto_provider,
+};

@@ -25,6 +25,7 @@ impl Secret {
     }
 
     /// Whether it can stand in an invite: letters, digits, `-`, `_` and `.`, which no shell or chat program alters.
+    #[doc(hidden)]
     pub fn fits_invite(&self) -> bool {
         !self.0.is_empty() && self.0.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     }

@@ -17,11 +17,11 @@ pub(crate) struct Bout {
 }
 
 impl Bout {
-    pub fn new(rules: &Rules, seed: u64) -> Self {
+    pub(crate) fn new(rules: &Rules, seed: u64) -> Self {
         Self { world: World::new(rules, seed), view: View::default(), events: Events::new() }
     }
 
-    pub fn step(&mut self, rules: &Rules, scratch: &mut Scratch, inputs: &Inputs) {
+    pub(crate) fn step(&mut self, rules: &Rules, scratch: &mut Scratch, inputs: &Inputs) {
         self.events.clear();
         hitstop_sim::tick(&mut self.world, rules, inputs, scratch, &mut self.events);
         self.view.capture(&self.world, rules);

@@ -4,11 +4,13 @@
 //! All of them run the real [`tick`](hitstop_sim::tick), and none has a copy of a rule. `docs/lab.md` describes them.
 //!
 //! ```
+//! use hitstop_lab::frames;
+//!
 //! let rules = hitstop_pack::Pack::embedded().compile("duel", None)?;
-//! let data = hitstop_lab::frames::measure(&rules, &Default::default());
-//! for row in &data.characters[0].moves {
-//!     println!("{}: {}", row.name, row.timeline);
-//! }
+//! let jab = frames::Options { character: rules.kind_named("brawler"), only_move: Some("jab".into()), against: None };
+//! let row = &frames::measure(&rules, &jab).characters[0].moves[0];
+//! println!("{}: {}", row.name, row.timeline);
+//! assert!(row.on_hit > row.on_guard);
 //! # Ok::<(), hitstop_pack::Errors>(())
 //! ```
 

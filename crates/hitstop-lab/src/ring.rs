@@ -19,7 +19,7 @@ const LONGEST_INTRO_S: i32 = 300;
 pub(crate) struct Ids(pub CharacterId);
 
 impl Ids {
-    pub fn of(self, fighter: usize) -> CharacterId {
+    pub(crate) fn of(self, fighter: usize) -> CharacterId {
         (0..fighter).fold(self.0, |id, _| id.next())
     }
 }
@@ -72,11 +72,11 @@ pub(crate) struct Run {
 
 impl Run {
     /// The experiment's tick that is played next.
-    pub fn tick(&self) -> i32 {
+    pub(crate) fn tick(&self) -> i32 {
         self.bout.world.tick.since(self.zero)
     }
 
-    pub fn fighter(&self, index: usize) -> &CharacterView {
+    pub(crate) fn fighter(&self, index: usize) -> &CharacterView {
         self.bout.view.character(self.ids.of(index)).expect("fighters never leave")
     }
 }
@@ -92,7 +92,7 @@ pub(crate) struct Ring {
 }
 
 impl Ring {
-    pub fn new(rules: &Rules, venue: Venue, fighters: usize) -> Self {
+    pub(crate) fn new(rules: &Rules, venue: Venue, fighters: usize) -> Self {
         let rules = Arc::new(rules_at(venue, rules, fighters));
         let (scratch, inputs) = (Scratch::new(&rules), Inputs::default());
         let mut ring = Self { rules, venue, intro_ticks: None, scratch, inputs };
@@ -101,16 +101,16 @@ impl Ring {
     }
 
     /// Whether the phases lead to one in which fighters can act and be hit.
-    pub fn reaches_fight(&self) -> bool {
+    pub(crate) fn reaches_fight(&self) -> bool {
         self.intro_ticks.is_some()
     }
 
-    pub fn ticks_in(&self, seconds: i32) -> i32 {
+    pub(crate) fn ticks_in(&self, seconds: i32) -> i32 {
         seconds * i32::from(self.rules.mode.tick_hz)
     }
 
     /// How many ticks it takes to get from a restart to the start of `setup`.
-    pub fn lead_ticks(&self, setup: &Setup) -> i32 {
+    pub(crate) fn lead_ticks(&self, setup: &Setup) -> i32 {
         let early_ticks = setup.fighters.iter().flat_map(|fighter| {
             fighter.actions.iter().map(|it| script::lead_ticks(&it.act, fighter.kind, &self.rules) - it.first)
         });
@@ -120,7 +120,7 @@ impl Ring {
     }
 
     /// The match just before tick 0.
-    pub fn start(&mut self, setup: &Setup) -> Run {
+    pub(crate) fn start(&mut self, setup: &Setup) -> Run {
         let mut run = self.join(setup.seed, setup.fighters.iter().map(|fighter| (fighter.kind, fighter.team)));
         let lead_ticks = self.lead_ticks(setup);
         run.zero = run.bout.world.tick + lead_ticks as u32;
@@ -131,7 +131,7 @@ impl Ring {
     }
 
     /// Plays one tick, in which fighters without a bot in `bots` follow their actions.
-    pub fn step(&mut self, setup: &Setup, bots: &mut [Option<Bot>], run: &mut Run) {
+    pub(crate) fn step(&mut self, setup: &Setup, bots: &mut [Option<Bot>], run: &mut Run) {
         self.play(setup, bots, i32::MAX, run);
     }
 

@@ -55,7 +55,7 @@ pub(crate) struct Cue<'a> {
 
 impl Cue<'_> {
     /// Before tick 0 a fighter only enters motions, and is ready for phases that wait for that.
-    pub fn input(&self, fighter: &Fighter, id: CharacterId, bot: Option<&mut Bot>) -> Input {
+    pub(crate) fn input(&self, fighter: &Fighter, id: CharacterId, bot: Option<&mut Bot>) -> Input {
         let mut input = match bot {
             Some(bot) if self.tick >= 0 => bot.input(self.view, self.rules, id),
             _ => self.view.character(id).map_or_else(Input::default, |me| self.scripted(fighter, me)),

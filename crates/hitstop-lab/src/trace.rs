@@ -19,7 +19,7 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
-    pub fn new(view: &View, events: &Events, ids: Ids, fighters: usize) -> Self {
+    pub(crate) fn new(view: &View, events: &Events, ids: Ids, fighters: usize) -> Self {
         let fighter = |index| *view.character(ids.of(index)).expect("fighters never leave");
         let fighters: Vec<_> = (0..fighters).map(fighter).collect();
         let is_own = |hitbox: &&HitboxView| fighters.iter().any(|it| hitbox.source.owner == Some(it.id));
@@ -36,20 +36,20 @@ impl Moment {
         }
     }
 
-    pub fn of(run: &Run, fighters: usize) -> Self {
+    pub(crate) fn of(run: &Run, fighters: usize) -> Self {
         Self::new(&run.bout.view, &run.bout.events, run.ids, fighters)
     }
 
-    pub fn index_of(&self, id: CharacterId) -> Option<usize> {
+    pub(crate) fn index_of(&self, id: CharacterId) -> Option<usize> {
         self.fighters.iter().position(|fighter| fighter.id == id)
     }
 
-    pub fn kind_of(&self, id: CharacterId) -> Option<KindId> {
+    pub(crate) fn kind_of(&self, id: CharacterId) -> Option<KindId> {
         self.parties.iter().find(|(party, _)| *party == id).map(|&(_, kind)| kind)
     }
 
     /// A fighter's attacks that hit, or were guarded.
-    pub fn hits_by(&self, fighter: usize) -> impl Iterator<Item = &Event> {
+    pub(crate) fn hits_by(&self, fighter: usize) -> impl Iterator<Item = &Event> {
         let attacker = Some(self.fighters[fighter].id);
         self.events.iter().filter(move |it| matches!(it.kind, EventKind::Hit { .. }) && it.source.owner == attacker)
     }

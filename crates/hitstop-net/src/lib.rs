@@ -3,6 +3,25 @@
 //! Both take bytes and the time, and give bytes. Neither touches a socket or a clock, so the same code runs behind an
 //! encrypted transport and, in a [`LocalMatch`], over a seeded [`Link`] on a virtual clock. A time is a
 //! [`Duration`](std::time::Duration) since any moment that its owner likes; it must never go back.
+//!
+//! ```
+//! use hitstop_net::{Conditions, Host, LocalMatch};
+//! use std::{sync::Arc, time::Duration};
+//!
+//! let rules = Arc::new(hitstop_pack::Pack::embedded().compile("training", None)?);
+//! let brawler = rules.kind_named("brawler").unwrap();
+//! let mut game = LocalMatch::new(Host::new(rules, 1), 1);
+//! let link = Conditions::round_trip(Duration::from_millis(150)).with_loss(0.05);
+//! for _ in 0..2 {
+//!     let client = game.join(brawler, None, link)?;
+//!     game.set_bot(client, Some(9));
+//! }
+//! game.advance(Duration::from_secs(10), |_| {});
+//!
+//! let stats = game.client(0).stats();
+//! assert!(stats.rollbacks > 0 && stats.desyncs == 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![warn(missing_docs)]
 

@@ -66,11 +66,6 @@ impl Link {
         Self { conditions, random, lost_last: false, in_flight: BinaryHeap::new(), sent: 0, spare: Vec::new() }
     }
 
-    /// How it treats packets.
-    pub fn conditions(&self) -> Conditions {
-        self.conditions
-    }
-
     /// Changes how it treats packets that are sent from now on.
     pub fn set_conditions(&mut self, conditions: Conditions) {
         self.conditions = conditions;

@@ -88,6 +88,7 @@ impl LocalMatch {
     }
 
     /// A client's links: to the host, and from it.
+    #[doc(hidden)]
     pub fn links_mut(&mut self, client: usize) -> [&mut Link; 2] {
         let Remote { up, down, .. } = &mut self.remotes[client];
         [up, down]

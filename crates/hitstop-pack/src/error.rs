@@ -20,7 +20,7 @@ pub struct Error {
 
 impl Error {
     /// An error `offset` bytes into `text`, the contents of `file`.
-    pub fn at(file: &str, text: &str, offset: usize, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+    pub(crate) fn at(file: &str, text: &str, offset: usize, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         let line = before.matches('\n').count() as u32 + 1;
         let column = before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1;
@@ -28,7 +28,7 @@ impl Error {
     }
 
     /// An error that concerns a whole file.
-    pub fn in_file(file: &str, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+    pub(crate) fn in_file(file: &str, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
         let [file, message, help] = [file, message.as_ref(), help.as_ref()].map(printable);
         Self { file, line: 0, column: 0, message, help }
     }

@@ -70,7 +70,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn read(rig: &Rig, pose: &Pose) -> Result<Self, Fault> {
+    pub(crate) fn read(rig: &Rig, pose: &Pose) -> Result<Self, Fault> {
         let mut reader = Reader { rig, pose, triangles_left: MAX_TRIANGLES, vertices_left: MAX_VERTICES };
         let own = |node: usize| Role::named(rig.nodes()[node].name.as_deref()?);
         let mut roles = vec![Role::Solid; rig.nodes().len()];

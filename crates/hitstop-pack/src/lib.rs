@@ -30,6 +30,8 @@ mod model;
 mod node;
 mod pack;
 mod report;
+// For `hitstop new`.
+#[doc(hidden)]
 pub mod scaffold;
 pub mod scenario;
 

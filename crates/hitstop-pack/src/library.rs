@@ -42,16 +42,16 @@ pub(crate) struct Items<T> {
 }
 
 impl<T> Items<T> {
-    pub fn get(&self, name: &str) -> Option<&Item<T>> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Item<T>> {
         self.sound.iter().find(|item| item.name.eq_ignore_ascii_case(name))
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.sound.len() == self.names.len()
     }
 
     /// Reports a name that no file has.
-    pub fn find(&self, kind: &str, name: &Name, report: &mut Report) -> Option<&Item<T>> {
+    pub(crate) fn find(&self, kind: &str, name: &Name, report: &mut Report) -> Option<&Item<T>> {
         if !self.names.contains(&name.text) {
             report.unknown(name.place, kind, &name.text, self.names.iter().map(String::as_str));
         }
@@ -72,7 +72,7 @@ pub(crate) struct Library {
 
 impl Library {
     /// An `Err` means that nothing more can be checked.
-    pub fn load(files: &Files, report: &mut Report) -> Result<Self, Errors> {
+    pub(crate) fn load(files: &Files, report: &mut Report) -> Result<Self, Errors> {
         let mut sources = Sources::default();
         let shared = load_shared(files, &mut sources, report)?;
         let builtin = |(name, text): (&str, &str)| {
@@ -97,7 +97,7 @@ impl Library {
     }
 
     /// The arenas that a mode can be played in, its default first.
-    pub fn arenas_for(&self, mode: &Item<format::Mode>) -> Vec<&Item<format::Arena>> {
+    pub(crate) fn arenas_for(&self, mode: &Item<format::Mode>) -> Vec<&Item<format::Arena>> {
         let mut arenas: Vec<_> = self.arenas.sound.iter().filter(|arena| arena.spec.suits(mode)).collect();
         // Those that were made for the mode come before those that suit any.
         arenas.sort_by_key(|arena| arena.spec.modes.is_none());
@@ -111,11 +111,11 @@ impl Library {
 pub(crate) struct Sources(Vec<(String, String)>);
 
 impl Sources {
-    pub fn path(&self, place: Place) -> &str {
+    pub(crate) fn path(&self, place: Place) -> &str {
         &self.0[place.file].0
     }
 
-    pub fn errors(&self, report: &Report) -> Errors {
+    pub(crate) fn errors(&self, report: &Report) -> Errors {
         let located = report.problems().map(|(place, message, help)| {
             let (path, text) = &self.0[place.file];
             Error::at(path, text, place.offset, message, help)
@@ -126,7 +126,7 @@ impl Sources {
         located.chain(report.is_full().then(more)).collect()
     }
 
-    pub fn parse(&mut self, path: &str, bytes: &[u8], report: &mut Report) -> Option<Node> {
+    pub(crate) fn parse(&mut self, path: &str, bytes: &[u8], report: &mut Report) -> Option<Node> {
         let file = self.0.len();
         self.0.push((path.into(), String::from_utf8_lossy(bytes).into()));
         match str::from_utf8(bytes) {

@@ -54,7 +54,7 @@ pub(crate) fn spelling(key: &str) -> &str {
 
 impl Node {
     /// `None` if the syntax is wrong.
-    pub fn parse(file: usize, text: &str, report: &mut Report) -> Option<Node> {
+    pub(crate) fn parse(file: usize, text: &str, report: &mut Report) -> Option<Node> {
         // Only the first is sure: after it, the parser guesses where the designer meant to be.
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -70,34 +70,34 @@ impl Node {
     }
 
     /// What a message calls it.
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         if self.key.is_empty() { "this file".into() } else { quoted(&self.key) }
     }
 
     /// A table's entries; none for any other value.
-    pub fn entries(&self) -> &[Node] {
+    pub(crate) fn entries(&self) -> &[Node] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
     /// A list's entries; any other value stands for a list of one.
-    pub fn items(&self) -> &[Node] {
+    pub(crate) fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
-    pub fn is_table(&self) -> bool {
+    pub(crate) fn is_table(&self) -> bool {
         matches!(self.value, Value::Table(_))
     }
 
-    pub fn is_off(&self) -> bool {
+    pub(crate) fn is_off(&self) -> bool {
         matches!(self.value, Value::Flag(false))
     }
 
-    pub fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         if let Value::Number(number) = self.value { Some(number) } else { None }
     }
 
     /// Text in lower case, or the digits of a number.
-    pub fn word(&self) -> Option<String> {
+    pub(crate) fn word(&self) -> Option<String> {
         match &self.value {
             Value::Text(text) => Some(text.trim().to_ascii_lowercase()),
             Value::Number(number) => Some(number.to_string()),
@@ -105,37 +105,37 @@ impl Node {
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         let key = spelling(key);
         self.entries().iter().find(|entry| spelling(&entry.key) == key)
     }
 
     /// Whether the table has this key, and has not turned it off.
-    pub fn gives(&self, key: &str) -> bool {
+    pub(crate) fn gives(&self, key: &str) -> bool {
         self.get(key).is_some_and(|entry| !entry.is_off())
     }
 
     /// Where a key's value is, or else the table.
-    pub fn place_of(&self, key: &str) -> Place {
+    pub(crate) fn place_of(&self, key: &str) -> Place {
         self.get(key).map_or(self.place, |entry| entry.place)
     }
 
-    pub fn key_place_of(&self, key: &str) -> Place {
+    pub(crate) fn key_place_of(&self, key: &str) -> Place {
         self.get(key).map_or(self.place, |entry| entry.key_place)
     }
 
     /// Another value in the same place.
-    pub fn with(&self, value: Value) -> Node {
+    pub(crate) fn with(&self, value: Value) -> Node {
         Node { value, ..self.clone() }
     }
 
     /// The table with only some of its keys.
-    pub fn filtered(&self, keeps: impl Fn(&str) -> bool) -> Node {
+    pub(crate) fn filtered(&self, keeps: impl Fn(&str) -> bool) -> Node {
         self.with(Value::Table(self.entries().iter().filter(|entry| keeps(spelling(&entry.key))).cloned().collect()))
     }
 
     /// This laid over `base`. Tables merge key by key, and all else is replaced.
-    pub fn over(&self, base: &Node) -> Node {
+    pub(crate) fn over(&self, base: &Node) -> Node {
         if !self.is_table() || !base.is_table() {
             return self.clone();
         }

@@ -20,27 +20,27 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub fn add(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
+    pub(crate) fn add(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
         if !self.is_full() {
             self.problems.entry((place, message.into())).or_insert_with(|| help.into());
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.problems.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.problems.len() >= MAX_ERRORS
     }
 
     /// Each error's place, cause and fix.
-    pub fn problems(&self) -> impl Iterator<Item = (Place, &str, &str)> {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = (Place, &str, &str)> {
         self.problems.iter().map(|((place, message), help)| (*place, message.as_str(), help.as_str()))
     }
 
     /// Counts values read; `None` once there have been too many.
-    pub fn spend(&mut self, values: usize, place: Place) -> Option<()> {
+    pub(crate) fn spend(&mut self, values: usize, place: Place) -> Option<()> {
         let before = self.values;
         self.values = before.saturating_add(values);
         if before <= MAX_VALUES && self.values > MAX_VALUES {
@@ -51,20 +51,26 @@ impl Report {
     }
 
     /// A value of the wrong type, or out of range.
-    pub fn expected<T>(&mut self, node: &Node, wanted: &str, help: impl Into<String>) -> Option<T> {
+    pub(crate) fn expected<T>(&mut self, node: &Node, wanted: &str, help: impl Into<String>) -> Option<T> {
         self.add(node.place, format!("{} must be {wanted}, but is {}", node.label(), node.value), help);
         None
     }
 
     /// A name that is none of those known.
-    pub fn unknown<'a>(&mut self, place: Place, kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) {
+    pub(crate) fn unknown<'a>(
+        &mut self,
+        place: Place,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
         let message = format!("there is no {kind} {}", quoted(name));
         if !self.is_full() && !self.problems.contains_key(&(place, message.clone())) {
             self.add(place, message, suggest(name, known));
         }
     }
 
-    pub fn unknown_key(&mut self, table: &Node, entry: &Node, keys: &[&str]) {
+    pub(crate) fn unknown_key(&mut self, table: &Node, entry: &Node, keys: &[&str]) {
         if self.is_full() {
             return;
         }
@@ -74,21 +80,21 @@ impl Report {
     }
 
     /// A table that needs `key`. Nothing is added if the key is there but wrong, as that has been said.
-    pub fn lacks(&mut self, table: &Node, key: &str, help: impl Into<String>) {
+    pub(crate) fn lacks(&mut self, table: &Node, key: &str, help: impl Into<String>) {
         if !table.gives(key) && !self.misspelt.contains(&(table.place, key.into())) {
             self.add(table.place, format!("{} needs `{key}`", table.label()), help);
         }
     }
 
     /// Keys that would do nothing here, each of which is an error.
-    pub fn forbid(&mut self, table: &Node, keys: &[&str], reason: &str) {
+    pub(crate) fn forbid(&mut self, table: &Node, keys: &[&str], reason: &str) {
         for key in keys.iter().filter(|key| table.gives(key)) {
             self.add(table.key_place_of(key), format!("`{key}` does not apply: {reason}"), format!("remove `{key}`"));
         }
     }
 
     /// Keys that rule each other out.
-    pub fn at_most_one(&mut self, table: &Node, keys: &[&str]) {
+    pub(crate) fn at_most_one(&mut self, table: &Node, keys: &[&str]) {
         let mut given = keys.iter().filter(|key| table.gives(key));
         if let (Some(first), Some(second)) = (given.next(), given.next()) {
             let help = "keep one of them; if the other is inherited, set it to `false`";

@@ -15,11 +15,11 @@ const MAX_RECORD_BYTES: u64 = 64 << 20;
 
 /// The kinds of record. A reader skips those that it does not know.
 pub(crate) mod kind {
-    pub const HEADER: u16 = 1;
-    pub const SECOND: u16 = 2;
-    pub const KEY: u16 = 3;
-    pub const NAMES: u16 = 4;
-    pub const END: u16 = 5;
+    pub(crate) const HEADER: u16 = 1;
+    pub(crate) const SECOND: u16 = 2;
+    pub(crate) const KEY: u16 = 3;
+    pub(crate) const NAMES: u16 = 4;
+    pub(crate) const END: u16 = 5;
 }
 
 pub(crate) trait Source: Read + Seek + Send {}

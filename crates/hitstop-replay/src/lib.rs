@@ -1,12 +1,35 @@
 //! Hitstop's replay file. A [`Recorder`] writes what entered each tick and what came of it. A [`Replay`] shows and
 //! explains that without any rules, so it outlives them; only [`Replay::verify`] runs them again.
 //!
-//! ```no_run
-//! let mut replay = hitstop_replay::Replay::open("duel.replay")?;
-//! for explanation in replay.seek(412)?.explanations() {
-//!     println!("{}", explanation.sentence);
+//! ```
+//! use hitstop_replay::{Recorder, Replay, Setting};
+//! use std::{sync::Arc, time::Duration};
+//!
+//! let pack = hitstop_pack::Pack::embedded();
+//! let rules = Arc::new(pack.compile("training", None)?);
+//! let mut host = hitstop_net::Host::new(rules.clone(), 1);
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("bots.replay");
+//! let file = hitstop_replay::create(&path)?;
+//! let setting = Setting { pack_hash: pack.hash().into(), waits: true, ..Setting::default() };
+//! let mut recorder = Recorder::start(&mut host, setting, || Ok(file))?;
+//!
+//! let brawler = rules.kind_named("brawler").unwrap();
+//! host.add_bot(brawler, None, 9)?;
+//! host.add_bot(brawler, None, 3)?;
+//! for _ in 0..600 {
+//!     recorder.record(host.poll_tick(host.next_tick_at()).unwrap(), |_| None)?;
 //! }
-//! # Ok::<(), hitstop_replay::Error>(())
+//! recorder.close()?.unwrap().wait(Duration::from_secs(60))?;
+//!
+//! let mut replay = Replay::open(&path)?;
+//! assert!(replay.verify(&rules)?.is_exact());
+//! let mut sentences = Vec::new();
+//! for tick in 0..replay.ticks() {
+//!     sentences.extend(replay.seek(tick)?.explanations().into_iter().map(|why| why.sentence));
+//! }
+//! assert!(sentences.iter().any(|sentence| sentence.contains("hit")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 #![warn(missing_docs)]

@@ -25,35 +25,35 @@ fn blend(animation: &Snapshot) -> [[i32; 3]; 5] {
 pub(crate) mod character {
     use super::*;
 
-    pub const KIND: usize = 1;
-    pub const TEAM: usize = 2;
-    pub const COLOUR: usize = 3;
+    pub(crate) const KIND: usize = 1;
+    pub(crate) const TEAM: usize = 2;
+    pub(crate) const COLOUR: usize = 3;
     /// Three columns, in millimetres.
-    pub const POSITION: usize = 4;
+    pub(crate) const POSITION: usize = 4;
     /// The way that it faces, in 65,536ths of a turn.
-    pub const YAW: usize = 7;
-    pub const STATE: usize = 8;
+    pub(crate) const YAW: usize = 7;
+    pub(crate) const STATE: usize = 8;
     /// In hundredths.
-    pub const DAMAGE: usize = 9;
-    pub const FLAGS: usize = 10;
+    pub(crate) const DAMAGE: usize = 9;
+    pub(crate) const FLAGS: usize = 10;
     /// From 1; 0 for none.
-    pub const MOVE: usize = 11;
-    pub const TELEPORTS: usize = 12;
-    pub const COMBO_HITS: usize = 13;
+    pub(crate) const MOVE: usize = 11;
+    pub(crate) const TELEPORTS: usize = 12;
+    pub(crate) const COMBO_HITS: usize = 13;
     /// Four columns: stocks, KOs, deaths and round wins.
-    pub const SCORE: usize = 14;
+    pub(crate) const SCORE: usize = 14;
     /// Fifteen columns.
-    pub const ANIMATION: usize = 18;
+    pub(crate) const ANIMATION: usize = 18;
     /// Eight columns.
-    pub const COUNTERS: usize = 33;
+    pub(crate) const COUNTERS: usize = 33;
 
-    pub const GROUNDED: i32 = 1;
-    pub const INVULNERABLE: i32 = 2;
-    pub const ARMOURED: i32 = 4;
-    pub const FROZEN: i32 = 8;
-    pub const MONSTER: i32 = 16;
+    pub(crate) const GROUNDED: i32 = 1;
+    pub(crate) const INVULNERABLE: i32 = 2;
+    pub(crate) const ARMOURED: i32 = 4;
+    pub(crate) const FROZEN: i32 = 8;
+    pub(crate) const MONSTER: i32 = 16;
 
-    pub fn row(it: &CharacterView) -> Row {
+    pub(crate) fn row(it: &CharacterView) -> Row {
         let flags = [
             (it.grounded, GROUNDED),
             (it.invulnerable, INVULNERABLE),
@@ -113,11 +113,11 @@ pub(crate) mod input {
     ];
     const _: () = assert!(Buttons::all().bits().count_ones() as usize == BUTTONS.len(), "add the new button last");
 
-    pub fn names(buttons: Buttons) -> Vec<&'static str> {
+    pub(crate) fn names(buttons: Buttons) -> Vec<&'static str> {
         BUTTONS.iter().filter(|(button, _)| buttons.contains(*button)).map(|(_, name)| *name).collect()
     }
 
-    pub fn row(&Input { stick, aim, target, held, pressed, seen }: &Input) -> Row {
+    pub(crate) fn row(&Input { stick, aim, target, held, pressed, seen }: &Input) -> Row {
         let bits =
             |buttons: Buttons| (0..).zip(BUTTONS).map(|(bit, it)| i32::from(buttons.contains(it.0)) << bit).sum();
         present(&[
@@ -130,7 +130,7 @@ pub(crate) mod input {
         ])
     }
 
-    pub fn read(row: &Row) -> Input {
+    pub(crate) fn read(row: &Row) -> Input {
         let buttons = |bits: i32| (0..).zip(BUTTONS).filter(move |(bit, _)| bits >> bit & 1 == 1).map(|(_, it)| it.0);
         Input {
             stick: Stick { x: row[STICK] as i8, z: row[STICK + 1] as i8 },
@@ -147,11 +147,11 @@ pub(crate) mod input {
 pub(crate) mod hitbox {
     use super::*;
 
-    pub const KIND: usize = 1;
+    pub(crate) const KIND: usize = 1;
     /// Nine columns, as in a contact.
-    pub const PLACE: usize = 2;
+    pub(crate) const PLACE: usize = 2;
 
-    pub fn row(it: &HitboxView) -> Row {
+    pub(crate) fn row(it: &HitboxView) -> Row {
         let mut row = present(&[(KIND, &[it.def.0.into()])]);
         row[PLACE..].iter_mut().zip(solid_mm(it.solid)).for_each(|(column, value)| *column = value);
         row
@@ -162,11 +162,11 @@ pub(crate) mod hitbox {
 pub(crate) mod progress {
     use super::*;
 
-    pub const PHASE: usize = 1;
+    pub(crate) const PHASE: usize = 1;
     /// What is left on the phase's timer, from 1; 0 without one.
-    pub const TIMER: usize = 2;
+    pub(crate) const TIMER: usize = 2;
 
-    pub fn row(view: &View) -> Row {
+    pub(crate) fn row(view: &View) -> Row {
         let timer = view.phase_ticks_left.map_or(0, |ticks| ticks.wrapping_add(1) as i32);
         present(&[(PHASE, &[view.phase.0.into()]), (TIMER, &[timer])])
     }
@@ -186,7 +186,7 @@ pub(crate) mod custom {
     const BYTES: usize = 2;
     const MOST_BYTES: usize = 32;
 
-    pub fn rows(state: &[u8]) -> impl Iterator<Item = Row> {
+    pub(crate) fn rows(state: &[u8]) -> impl Iterator<Item = Row> {
         state.chunks(MOST_BYTES).map(|chunk| {
             let mut row = present(&[(LENGTH, &[chunk.len() as i32])]);
             row[BYTES..].iter_mut().zip(chunk).for_each(|(column, &byte)| *column = byte.into());
@@ -194,7 +194,7 @@ pub(crate) mod custom {
         })
     }
 
-    pub fn read(row: &Row) -> impl Iterator<Item = u8> {
+    pub(crate) fn read(row: &Row) -> impl Iterator<Item = u8> {
         row[BYTES..][..MOST_BYTES].iter().take(row[LENGTH] as usize).map(|&byte| byte as u8)
     }
 }

@@ -23,6 +23,7 @@ impl Asset {
     ///
     /// # Errors
     /// If the accessor is missing, malformed or too large, or holds a number that is not finite.
+    #[doc(hidden)]
     pub fn floats(&self, accessor: usize) -> Result<Values<f32>, Error> {
         let values = self.read(accessor, |number| number as f32)?;
         match values.numbers.iter().position(|number| !number.is_finite()) {
@@ -35,7 +36,7 @@ impl Asset {
     ///
     /// # Errors
     /// If the accessor is missing, malformed or too large.
-    pub fn integers(&self, accessor: usize) -> Result<Values<u32>, Error> {
+    pub(crate) fn integers(&self, accessor: usize) -> Result<Values<u32>, Error> {
         self.read(accessor, |number| number as u32)
     }
 
@@ -43,6 +44,7 @@ impl Asset {
     ///
     /// # Errors
     /// If the skin is missing, or lacks a matrix for a joint.
+    #[doc(hidden)]
     pub fn inverse_binds(&self, skin: usize) -> Result<Vec<DAffine3>, Error> {
         let found = entry(&self.document().skins, "skin", skin, "nodes")?;
         let Some(accessor) = found.inverse_bind_matrices else {

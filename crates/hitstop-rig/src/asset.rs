@@ -39,6 +39,7 @@ impl Asset {
     }
 
     /// The parsed document.
+    #[doc(hidden)]
     pub fn document(&self) -> &Document {
         &self.document
     }

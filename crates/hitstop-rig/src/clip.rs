@@ -29,11 +29,6 @@ impl Clip {
         self.end - self.start
     }
 
-    /// Whether the clip has keys for this node.
-    pub fn animates(&self, node: usize) -> bool {
-        self.channels_of(node).next().is_some()
-    }
-
     /// The nodes that it has keys for, in order.
     pub fn nodes(&self) -> impl Iterator<Item = usize> {
         self.channels.chunk_by(|a, b| a.node == b.node).map(|channels| channels[0].node)

@@ -109,14 +109,6 @@ pub struct Material {
     pub alpha_mode: Option<String>,
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
-    extensions: Extensions,
-}
-
-impl Material {
-    /// Whether it is drawn without lighting (`KHR_materials_unlit`).
-    pub fn is_unlit(&self) -> bool {
-        self.extensions.contains_key("KHR_materials_unlit")
-    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

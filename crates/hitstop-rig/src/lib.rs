@@ -23,6 +23,8 @@ mod bind;
 mod channel;
 mod clip;
 mod container;
+// What is hidden is for Hitstop's other crates, and can change in any release.
+#[doc(hidden)]
 pub mod document;
 mod error;
 mod folder;
@@ -34,12 +36,15 @@ mod surface;
 mod transform;
 mod uri;
 
+#[doc(hidden)]
 pub use accessor::Values;
 pub use asset::{Asset, ExternalFile};
 pub use clip::Clip;
 pub use error::{Error, LoadError};
 pub use folder::Folder;
-pub use rig::{Pose, Rig, Subset};
+#[doc(hidden)]
+pub use rig::Subset;
+pub use rig::{Pose, Rig};
 pub use skeleton::Node;
 pub use surface::{Bounds, SurfacePoint};
 pub use transform::Transform;

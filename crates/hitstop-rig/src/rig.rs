@@ -95,6 +95,7 @@ impl Rig {
     ///
     /// # Panics
     /// If there is no such node.
+    #[doc(hidden)]
     pub fn subset(&self, nodes: impl IntoIterator<Item = usize>) -> Subset {
         let mut wanted = vec![false; self.nodes.len()];
         nodes.into_iter().for_each(|node| wanted[node] = true);
@@ -107,12 +108,13 @@ impl Rig {
     }
 
     /// Like [`Rig::sample`], but leaves the nodes outside `subset` as they were.
+    #[doc(hidden)]
     pub fn sample_subset(&self, clip: usize, time: f64, subset: &Subset, pose: &mut Pose) {
         self.sample_nodes(clip, time, &subset.order, pose);
     }
 
     /// Recomputes `pose.world` after a change to `pose.local`, such as a blend.
-    pub fn update_world(&self, pose: &mut Pose) {
+    pub(crate) fn update_world(&self, pose: &mut Pose) {
         self.order.iter().for_each(|&node| self.place(node, pose));
     }
 

@@ -30,15 +30,6 @@ impl Transform {
         });
         Self { translation: matrix.translation, rotation: rotation.unwrap_or(DQuat::IDENTITY), scale }
     }
-
-    /// The transform at `t` of the way to `other`, turning the short way round.
-    pub fn lerp(&self, other: &Self, t: f64) -> Self {
-        Self {
-            translation: self.translation.lerp(other.translation, t),
-            rotation: slerp(self.rotation, other.rotation, t),
-            scale: self.scale.lerp(other.scale, t),
-        }
-    }
 }
 
 /// Spherical interpolation of unit quaternions along the shortest path.

@@ -4,10 +4,16 @@
 //! connect tokens, and encrypted UDP, where matches are played. The event API is a WebSocket at `/ws`.
 //!
 //! ```
+//! use hitstop_client::{Join, Session};
 //! use hitstop_server::{Config, Server};
 //!
-//! let server = Server::start(Config { listen: "127.0.0.1:0".parse()?, bots: 2, ..Config::default() })?;
+//! let mut config = Config { listen: "127.0.0.1:0".parse()?, bots: 2, ..Config::default() };
+//! # config.limits.load = 1.0;
+//! let server = Server::start(config)?;
 //! println!("join with: hitstop play {}", server.invite());
+//!
+//! let session = Session::join(&server.invite(), Join { room: Some("den".into()), ..Join::default() })?;
+//! assert_eq!(session.room(), Some("den"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

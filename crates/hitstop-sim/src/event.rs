@@ -33,6 +33,7 @@ impl Event {
 
 impl EventKind {
     /// Whether all that it names is in `rules`, and its numbers are finite. Check one that came from outside.
+    #[doc(hidden)]
     pub fn fits(&self, rules: &Rules) -> bool {
         crate::world::is_tame(self)
             && match *self {

@@ -32,7 +32,7 @@ const SCUFFLE_M: f32 = 5.0;
 const SWING_RAD: f32 = 0.5;
 
 #[derive(Default)]
-pub struct Camera {
+pub(crate) struct Camera {
     /// Whether it turns after the player by itself, since no hand turns it.
     pub drifts: bool,
     /// Whether it keeps its direction if the player has just been put somewhere else.
@@ -55,28 +55,28 @@ pub struct Camera {
 }
 
 /// The share of a gap that closes in `seconds` at `rate`, the same at any frame rate.
-pub fn ease(rate: f32, seconds: f32) -> f32 {
+pub(crate) fn ease(rate: f32, seconds: f32) -> f32 {
     1.0 - (-rate * seconds).exp()
 }
 
 impl Camera {
     /// Turns right and down by these angles.
-    pub fn turn(&mut self, by_rad: Vec2) {
+    pub(crate) fn turn(&mut self, by_rad: Vec2) {
         self.yaw_rad = (self.yaw_rad - by_rad.x).rem_euclid(TAU);
         self.pitch_rad = (self.pitch_rad - by_rad.y).clamp(-1.2, 1.2);
     }
 
-    pub fn aim(&self) -> Aim {
+    pub(crate) fn aim(&self) -> Aim {
         Aim::new(self.yaw_rad, self.pitch_rad)
     }
 
     /// Whether it has taken its direction from where this character was last put.
-    pub fn follows(&self, character: &CharacterView) -> bool {
+    pub(crate) fn follows(&self, character: &CharacterView) -> bool {
         self.followed == Some((character.id, character.teleports))
     }
 
     /// The direction in world X and Z of a stick that is pushed right and away.
-    pub fn to_world(&self, plane: Plane, stick: Vec2) -> Vec2 {
+    pub(crate) fn to_world(&self, plane: Plane, stick: Vec2) -> Vec2 {
         let forward = self.aim().facing();
         match plane {
             Plane::Free => forward * stick.y + forward.perp() * stick.x,
@@ -85,11 +85,11 @@ impl Camera {
     }
 
     /// Shakes it, the less the further away the cause is.
-    pub fn jolt(&mut self, at: Vec3, strength: f32) {
+    pub(crate) fn jolt(&mut self, at: Vec3, strength: f32) {
         self.trauma = self.trauma.max(strength / (1.0 + (at.distance(self.focus) / 9.0).powi(2))).min(1.0);
     }
 
-    pub fn advance(&mut self, moment: &Moment, aspect: f32, seconds: f32) {
+    pub(crate) fn advance(&mut self, moment: &Moment, aspect: f32, seconds: f32) {
         let Moment { rules, view, locked, .. } = *moment;
         self.seconds += seconds;
         self.trauma = (self.trauma - 2.2 * seconds).max(0.0);
@@ -104,11 +104,11 @@ impl Camera {
     }
 
     /// Where it is without any shake.
-    pub fn steady_eye(&self) -> Eye {
+    pub(crate) fn steady_eye(&self) -> Eye {
         self.eye
     }
 
-    pub fn eye(&self) -> Eye {
+    pub(crate) fn eye(&self) -> Eye {
         let wave = |rate: f32| (self.seconds * rate).sin();
         let (right, up) = self.eye.axes();
         let shake = (right * wave(71.0) + up * wave(89.0)) * self.trauma.powf(1.5) * 0.04 * self.distance_m;
@@ -218,7 +218,7 @@ fn open_share(rules: &Rules, from: Vec3, to: Vec3) -> f32 {
 }
 
 /// Whether players aim with a crosshair.
-pub fn aims(rules: &Rules) -> bool {
+pub(crate) fn aims(rules: &Rules) -> bool {
     rules.mode.plane == Plane::Free && rules.mode.facing == Facing::Aim
 }
 

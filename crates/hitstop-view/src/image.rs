@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 /// The most pixels along a texture's side.
 const MAX_SIDE: u32 = 8192;
 
-pub fn decode(bytes: &[u8]) -> Result<Image> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
     if bytes.starts_with(b"\x89PNG") {
         return decode_png(bytes);
     }
@@ -44,7 +44,7 @@ fn from_samples(width: u32, height: u32, samples: &[u8]) -> Result<Image> {
 }
 
 /// Writes an opaque PNG.
-pub fn save(image: &Image, path: &Path) -> Result<()> {
+pub(crate) fn save(image: &Image, path: &Path) -> Result<()> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
     encoder.set_color(png::ColorType::Rgb);

@@ -1,10 +1,15 @@
 //! Hitstop's window: it draws a [`View`](hitstop_sim::View) and collects an [`Input`](hitstop_sim::Input). It holds no
 //! rules, and plays any pack.
 //!
-//! ```no_run
-//! let options = hitstop_view::Options::new(hitstop_pack::Pack::embedded());
-//! hitstop_view::run(options, &mut |line| println!("{line}"))?;
-//! # Ok::<(), anyhow::Error>(())
+//! ```
+//! use hitstop_view::{Options, Start};
+//!
+//! let mut options = Options::new(hitstop_pack::Pack::embedded());
+//! options.start = Start::Alone;
+//! // With "duel" here, `run` would open a window, and return once that closed.
+//! options.setup.mode = Some("dule".into());
+//! let error = hitstop_view::run(options, &mut |line| println!("{line}")).unwrap_err();
+//! assert!(error.to_string().contains("dule"));
 //! ```
 
 #![warn(missing_docs)]

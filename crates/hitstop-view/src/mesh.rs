@@ -6,7 +6,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Vertex {
+pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
@@ -18,14 +18,14 @@ pub struct Vertex {
 
 impl Vertex {
     /// A vertex that follows one joint.
-    pub fn rigid(position: Vec3, normal: Vec3, paint: Paint, joint: u32) -> Self {
+    pub(crate) fn rigid(position: Vec3, normal: Vec3, paint: Paint, joint: u32) -> Self {
         Self { position, normal, uv: Vec2::ZERO, paint, joints: [joint; 4], weights: Vec4::X }
     }
 }
 
 /// A surface's colour. All of it is linear.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Paint {
+pub(crate) struct Paint {
     pub colour: Vec3,
     /// Light of its own.
     pub glow: Vec3,
@@ -34,19 +34,19 @@ pub struct Paint {
 }
 
 impl Paint {
-    pub const TINT: Self = Self { colour: Vec3::ONE, glow: Vec3::ZERO, tinted: true };
+    pub(crate) const TINT: Self = Self { colour: Vec3::ONE, glow: Vec3::ZERO, tinted: true };
 
-    pub fn plain(colour: Vec3) -> Self {
+    pub(crate) fn plain(colour: Vec3) -> Self {
         Self { colour, ..Self::default() }
     }
 
-    pub fn glowing(glow: Vec3) -> Self {
+    pub(crate) fn glowing(glow: Vec3) -> Self {
         Self { glow, ..Self::default() }
     }
 }
 
 /// sRGB pixels, from the top row down.
-pub struct Image {
+pub(crate) struct Image {
     pub width: u32,
     pub height: u32,
     pub pixels: Vec<[u8; 4]>,
@@ -54,7 +54,7 @@ pub struct Image {
 
 /// An image, and how a mesh samples it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Texture {
+pub(crate) struct Texture {
     /// An index into [`Mesh::images`].
     pub image: usize,
     /// Texels that are less opaque than this are holes.
@@ -62,13 +62,13 @@ pub struct Texture {
 }
 
 /// A run of a mesh's indices that is drawn with one texture.
-pub struct Part {
+pub(crate) struct Part {
     pub indices: Range<u32>,
     pub texture: Option<Texture>,
 }
 
 #[derive(Default)]
-pub struct Mesh {
+pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
@@ -77,7 +77,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// Adds triangles, whose indices count from the first of `vertices`.
-    pub fn extend(
+    pub(crate) fn extend(
         &mut self,
         vertices: impl IntoIterator<Item = Vertex>,
         indices: impl IntoIterator<Item = u32>,
@@ -94,7 +94,7 @@ impl Mesh {
     }
 
     /// Adds a flat, convex polygon that faces away from `inside`.
-    pub fn face(&mut self, corners: &[Vec3], inside: Vec3, paint: Paint) {
+    pub(crate) fn face(&mut self, corners: &[Vec3], inside: Vec3, paint: Paint) {
         let fan = || 1..corners.len() as u32 - 1;
         let edge = |index: u32| corners[index as usize] - corners[0];
         let Some(normal) = fan().map(|at| edge(at).cross(edge(at + 1))).sum::<Vec3>().try_normalize() else { return };
@@ -105,7 +105,7 @@ impl Mesh {
     }
 
     /// Adds the convex solid between two rings of as many corners.
-    pub fn prism(&mut self, bottom: &[Vec3], top: &[Vec3], sides: Paint, lid: Paint) {
+    pub(crate) fn prism(&mut self, bottom: &[Vec3], top: &[Vec3], sides: Paint, lid: Paint) {
         let inside = bottom.iter().chain(top).sum::<Vec3>() / (2 * top.len()) as f32;
         for (at, next) in (0..top.len()).map(|at| (at, (at + 1) % top.len())) {
             self.face(&[bottom[at], bottom[next], top[next], top[at]], inside, sides);
@@ -115,12 +115,12 @@ impl Mesh {
     }
 
     /// Adds a box along the axes.
-    pub fn cuboid(&mut self, min: Vec3, max: Vec3, paint: Paint) {
+    pub(crate) fn cuboid(&mut self, min: Vec3, max: Vec3, paint: Paint) {
         self.prism(&rectangle(min, max, min.y), &rectangle(min, max, max.y), paint, paint);
     }
 
     /// A sphere of radius 1, whose lower half follows joint 0 and whose upper half follows joint 1.
-    pub fn capsule(paint: Paint) -> Self {
+    pub(crate) fn capsule(paint: Paint) -> Self {
         const BANDS: u32 = 5;
         let half = |joint: u32| {
             (0..=BANDS).map(move |band| {
@@ -132,7 +132,7 @@ impl Mesh {
     }
 
     /// A cone with its tip at the origin, and a base of radius 1 at a height of 1.
-    pub fn cone(paint: Paint) -> Self {
+    pub(crate) fn cone(paint: Paint) -> Self {
         let slope = Vec2::new(1.0, -1.0).normalize();
         Self::lathe(
             &[(Vec2::ZERO, slope, 0), (Vec2::ONE, slope, 0), (Vec2::ONE, Vec2::Y, 0), (Vec2::Y, Vec2::Y, 0)],
@@ -160,7 +160,7 @@ impl Mesh {
     }
 
     /// For each vertex, the mean normal of all in the same place. An outline pushed along these has no cracks.
-    pub fn welded_normals(&self) -> Vec<Vec3> {
+    pub(crate) fn welded_normals(&self) -> Vec<Vec3> {
         let place = |vertex: &Vertex| (vertex.position.to_array().map(f32::to_bits), vertex.joints[0]);
         let mut sums = HashMap::<_, Vec3>::new();
         self.vertices.iter().for_each(|vertex| *sums.entry(place(vertex)).or_default() += vertex.normal);
@@ -169,6 +169,6 @@ impl Mesh {
 }
 
 /// The corners of a box's level cross-section, at height `y`.
-pub fn rectangle(min: Vec3, max: Vec3, y: f32) -> [Vec3; 4] {
+pub(crate) fn rectangle(min: Vec3, max: Vec3, y: f32) -> [Vec3; 4] {
     [(min.x, min.z), (max.x, min.z), (max.x, max.z), (min.x, max.z)].map(|(x, z)| Vec3::new(x, y, z))
 }

@@ -3,7 +3,7 @@
 use hitstop_sim::{CharacterId, CharacterView, Rules, View};
 
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub(crate) struct Moment<'a> {
     pub rules: &'a Rules,
     pub view: &'a View,
     /// The characters that are played on this machine, the first player's first.
@@ -15,7 +15,7 @@ pub struct Moment<'a> {
 }
 
 /// Knows what players call themselves.
-pub trait Names {
+pub(crate) trait Names {
     fn of(&self, id: CharacterId) -> Option<&str>;
 }
 
@@ -26,22 +26,22 @@ impl Names for hitstop_client::Session {
 }
 
 impl<'a> Moment<'a> {
-    pub fn local_characters(&self) -> impl Iterator<Item = &'a CharacterView> + use<'a> {
+    pub(crate) fn local_characters(&self) -> impl Iterator<Item = &'a CharacterView> + use<'a> {
         let view = self.view;
         self.players.iter().filter_map(|&id| view.character(id))
     }
 
-    pub fn me(&self) -> Option<&'a CharacterView> {
+    pub(crate) fn me(&self) -> Option<&'a CharacterView> {
         self.view.character(*self.players.first()?)
     }
 
     /// The characters of players and bots, but not monsters.
-    pub fn contestants(&self) -> impl Iterator<Item = &'a CharacterView> + Clone + use<'a> {
+    pub(crate) fn contestants(&self) -> impl Iterator<Item = &'a CharacterView> + Clone + use<'a> {
         let rules = self.rules;
         self.view.characters.iter().filter(|character| rules[character.kind].playable)
     }
 
-    pub fn seconds(&self, ticks: u32) -> f32 {
+    pub(crate) fn seconds(&self, ticks: u32) -> f32 {
         ticks as f32 * self.rules.mode.tick_s()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// Where the picture is seen from.
 #[derive(Clone, Copy, Debug)]
-pub struct Eye {
+pub(crate) struct Eye {
     pub position: Vec3,
     /// The point that it looks at. Shadows are sharpest around it.
     pub focus: Vec3,
@@ -22,31 +22,31 @@ impl Default for Eye {
 }
 
 impl Eye {
-    pub fn forward(&self) -> Vec3 {
+    pub(crate) fn forward(&self) -> Vec3 {
         (self.focus - self.position).normalize_or(Vec3::NEG_Z)
     }
 
     /// The picture's right and up, in the world.
-    pub fn axes(&self) -> (Vec3, Vec3) {
+    pub(crate) fn axes(&self) -> (Vec3, Vec3) {
         let right = self.forward().cross(Vec3::Y).normalize_or(Vec3::X);
         (right, right.cross(self.forward()))
     }
 
     /// Whether any of a sphere could be in the picture, on a screen of up to 32:9.
-    pub fn may_see(&self, centre: Vec3, radius_m: f32) -> bool {
+    pub(crate) fn may_see(&self, centre: Vec3, radius_m: f32) -> bool {
         let (offset, forward) = (centre - self.position, self.forward());
         let (sin, cos) = ((self.field_of_view_rad / 2.0).tan() * 3.7).atan().sin_cos();
         offset.reject_from_normalized(forward).length() * cos - offset.dot(forward) * sin < radius_m
     }
 
     /// From the world to OpenGL's clip space.
-    pub fn matrix(&self, aspect: f32) -> Mat4 {
+    pub(crate) fn matrix(&self, aspect: f32) -> Mat4 {
         proj::opengl::perspective(self.field_of_view_rad, aspect, 0.2, 900.0)
             * view::look_to_mat4(self.position, self.forward(), self.axes().1)
     }
 
     /// Where a point in front of the eye appears: (0, 0) is the top left, and (1, 1) the bottom right.
-    pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
+    pub(crate) fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
         let clip = self.matrix(aspect) * point.extend(1.0);
         (clip.w > 0.2).then(|| Vec2::new(0.5 + 0.5 * clip.x / clip.w, 0.5 - 0.5 * clip.y / clip.w))
     }
@@ -54,7 +54,7 @@ impl Eye {
 
 /// The sky and its light. Colours are linear.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sky {
+pub(crate) struct Sky {
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub sun: Vec3,
@@ -64,7 +64,7 @@ pub struct Sky {
 
 /// How a mesh is shaded.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Finish {
+pub(crate) enum Finish {
     /// Tiled, casting and taking shadows.
     Level { opacity: f32 },
     /// Far away, without shadows.
@@ -75,10 +75,10 @@ pub enum Finish {
     Glass { opacity: f32 },
 }
 
-pub const SOLID_LEVEL: Finish = Finish::Level { opacity: 1.0 };
+pub(crate) const SOLID_LEVEL: Finish = Finish::Level { opacity: 1.0 };
 
 /// A mesh in a place.
-pub struct Item {
+pub(crate) struct Item {
     pub mesh: Arc<Mesh>,
     /// Where its joints start in [`Picture::matrices`].
     pub first_matrix: usize,
@@ -89,7 +89,7 @@ pub struct Item {
 
 /// What is drawn inside a sprite. The numbers are those of `sprite.frag`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Figure {
+pub(crate) enum Figure {
     Glow = 0,
     Puff = 1,
     Ring = 2,
@@ -102,7 +102,7 @@ pub enum Figure {
 
 /// See-through quadrilaterals, drawn in order.
 #[derive(Default)]
-pub struct Sprites {
+pub(crate) struct Sprites {
     /// Each sprite's corners, anticlockwise from its bottom left.
     pub corners: [Vec<[f32; 3]>; 4],
     /// sRGB, multiplied by alpha. With an alpha of 0 a sprite only adds light.
@@ -111,27 +111,27 @@ pub struct Sprites {
 }
 
 impl Sprites {
-    pub fn quad(&mut self, figure: Figure, corners: [Vec3; 4], colour: Vec4) {
+    pub(crate) fn quad(&mut self, figure: Figure, corners: [Vec3; 4], colour: Vec4) {
         self.corners.iter_mut().zip(corners).for_each(|(list, corner)| list.push(corner.to_array()));
         self.colours.push(colour.to_array());
         self.figures.push(f32::from(figure as u8));
     }
 
     /// A sprite that reaches `across` and `along` each way from `centre`.
-    pub fn centred(&mut self, figure: Figure, centre: Vec3, (across, along): (Vec3, Vec3), colour: Vec4) {
+    pub(crate) fn centred(&mut self, figure: Figure, centre: Vec3, (across, along): (Vec3, Vec3), colour: Vec4) {
         let (left, right) = (centre - across, centre + across);
         self.quad(figure, [left - along, right - along, right + along, left + along], colour);
     }
 
     /// A sprite that lies just above the ground.
-    pub fn flat(&mut self, figure: Figure, centre: Vec3, radius_m: f32, colour: Vec4) {
+    pub(crate) fn flat(&mut self, figure: Figure, centre: Vec3, radius_m: f32, colour: Vec4) {
         self.centred(figure, centre + Vec3::Y * 0.03, (Vec3::X * radius_m, Vec3::Z * radius_m), colour);
     }
 }
 
 /// Everything in the world that one frame shows.
 #[derive(Default)]
-pub struct Picture {
+pub(crate) struct Picture {
     pub eye: Eye,
     pub sky: Sky,
     pub seconds: f32,
@@ -142,7 +142,7 @@ pub struct Picture {
 
 impl Picture {
     /// Empties it, and keeps its memory.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.items.clear();
         self.matrices.clear();
         self.sprites.corners.iter_mut().for_each(Vec::clear);
@@ -151,19 +151,25 @@ impl Picture {
     }
 
     /// Adds a mesh, with a matrix for each of its joints.
-    pub fn add(&mut self, mesh: &Arc<Mesh>, joints: impl IntoIterator<Item = Affine3A>, tint: Vec3, finish: Finish) {
+    pub(crate) fn add(
+        &mut self,
+        mesh: &Arc<Mesh>,
+        joints: impl IntoIterator<Item = Affine3A>,
+        tint: Vec3,
+        finish: Finish,
+    ) {
         self.items.push(Item { mesh: mesh.clone(), first_matrix: self.matrices.len(), tint, finish });
         self.matrices.extend(joints);
     }
 
     /// Adds a sprite that faces the eye.
-    pub fn billboard(&mut self, figure: Figure, centre: Vec3, radius_m: f32, colour: Vec4) {
+    pub(crate) fn billboard(&mut self, figure: Figure, centre: Vec3, radius_m: f32, colour: Vec4) {
         let (right, up) = self.eye.axes();
         self.sprites.centred(figure, centre, (right * radius_m, up * radius_m), colour);
     }
 
     /// Adds a sprite that runs from one point to another, turned toward the eye.
-    pub fn beam(&mut self, figure: Figure, from: Vec3, to: Vec3, radius_m: f32, colour: Vec4) {
+    pub(crate) fn beam(&mut self, figure: Figure, from: Vec3, to: Vec3, radius_m: f32, colour: Vec4) {
         let across = (to - from).cross(self.eye.position - from).normalize_or_zero() * radius_m;
         self.sprites.quad(figure, [from - across, from + across, to + across, to - across], colour);
     }

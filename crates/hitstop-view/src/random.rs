@@ -3,25 +3,25 @@
 use glam::Vec3;
 use std::f32::consts::TAU;
 
-pub struct Dice(hitstop_sim::Random);
+pub(crate) struct Dice(hitstop_sim::Random);
 
 impl Dice {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(hitstop_sim::Random::new(seed))
     }
 
-    pub fn between(&mut self, least: f32, most: f32) -> f32 {
+    pub(crate) fn between(&mut self, least: f32, most: f32) -> f32 {
         least + (most - least) * self.0.unit()
     }
 
     /// A unit vector, with every direction as likely.
-    pub fn direction(&mut self) -> Vec3 {
+    pub(crate) fn direction(&mut self) -> Vec3 {
         let (y, (sin, cos)) = (self.between(-1.0, 1.0), self.between(0.0, TAU).sin_cos());
         (Vec3::new(sin, 0.0, cos) * (1.0 - y * y).sqrt()).with_y(y)
     }
 
     /// `amount`, rounded up or down so that the mean is right.
-    pub fn round(&mut self, amount: f32) -> usize {
+    pub(crate) fn round(&mut self, amount: f32) -> usize {
         (amount + self.0.unit()) as usize
     }
 }

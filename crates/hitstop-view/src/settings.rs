@@ -7,11 +7,11 @@ use std::io::{ErrorKind, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub name: String,
     pub sensitivity: f32,
     pub invert_look: bool,
@@ -36,20 +36,20 @@ impl Default for Settings {
 }
 
 /// The settings' file, and what it holds.
-pub struct Store {
+pub(crate) struct Store {
     path: PathBuf,
     saved: Settings,
 }
 
 impl Store {
     /// A file that is not there yet holds the defaults. One that is wrong gives no store, so it is never overwritten.
-    pub fn open(path: PathBuf) -> Result<(Self, Settings)> {
+    pub(crate) fn open(path: PathBuf) -> Result<(Self, Settings)> {
         let settings = read(&path).with_context(|| format!("{} is not used", path.display()))?;
         Ok((Self { path, saved: settings.clone() }, settings))
     }
 
     /// Replaces the file in one step, if the settings have changed.
-    pub fn save(&mut self, settings: &Settings) -> Result<()> {
+    pub(crate) fn save(&mut self, settings: &Settings) -> Result<()> {
         if self.saved == *settings {
             return Ok(());
         }

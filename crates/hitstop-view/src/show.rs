@@ -11,7 +11,7 @@ use hitstop_pack::Looks;
 use hitstop_sim::{Event, Rules};
 
 /// What one frame gives to whatever it shows, and what it takes from it.
-pub struct Frame<'a> {
+pub(crate) struct Frame<'a> {
     pub canvas: &'a Canvas<'a>,
     pub picture: &'a mut Picture,
     pub sounds: &'a mut Sounds,
@@ -21,7 +21,7 @@ pub struct Frame<'a> {
     pub shake: f32,
 }
 
-pub struct Show {
+pub(crate) struct Show {
     pub scene: Scene,
     pub camera: Camera,
     pub hud: Hud,
@@ -31,12 +31,12 @@ pub struct Show {
 
 impl Show {
     /// Adds to `flaws` what cannot be drawn, and why.
-    pub fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
+    pub(crate) fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
         Self { scene: Scene::new(rules, looks, flaws), camera: Camera::default(), hud: Hud::default(), volumes: false }
     }
 
     /// Takes in the events of `played_s` of the match, and fills the frame's picture.
-    pub fn present(&mut self, frame: &mut Frame, moment: &Moment, events: &[Event], played_s: f32) {
+    pub(crate) fn present(&mut self, frame: &mut Frame, moment: &Moment, events: &[Event], played_s: f32) {
         self.scene.advance(moment, played_s);
         self.hud.advance(moment, played_s, frame.sounds);
         for event in events {
@@ -54,7 +54,7 @@ impl Show {
         self.scene.draw(frame.picture, moment, self.volumes);
     }
 
-    pub fn sheet<'a>(&'a self, moment: &'a Moment<'a>) -> Sheet<'a> {
+    pub(crate) fn sheet<'a>(&'a self, moment: &'a Moment<'a>) -> Sheet<'a> {
         Sheet { moment, cast: &self.scene.cast }
     }
 }

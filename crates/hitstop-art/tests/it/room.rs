@@ -7,20 +7,20 @@ use hitstop_sim::{
     Vec2, Vec3, View, World, tick,
 };
 
-pub const FIGHTERS: [&str; 2] = ["brawler", "pyro"];
+pub(crate) const FIGHTERS: [&str; 2] = ["brawler", "pyro"];
 
-pub fn rules(mode: &str, arena: Option<&str>) -> Rules {
+pub(crate) fn rules(mode: &str, arena: Option<&str>) -> Rules {
     Pack::embedded().compile(mode, arena).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
 /// The default pack with more files.
-pub fn pack_with(files: &[(&str, &str)]) -> Pack {
+pub(crate) fn pack_with(files: &[(&str, &str)]) -> Pack {
     let default = Pack::embedded();
     let more = files.iter().map(|(path, text)| (*path, text.as_bytes()));
     Pack::from_files(default.files().chain(more)).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
-pub struct Room<'a> {
+pub(crate) struct Room<'a> {
     pub rules: &'a Rules,
     pub view: View,
     /// Those of the last tick.
@@ -33,7 +33,7 @@ pub struct Room<'a> {
 
 impl<'a> Room<'a> {
     /// A room at the start of its first fight.
-    pub fn new(rules: &'a Rules, players: &[(&str, Behaviour)], seed: u64) -> Self {
+    pub(crate) fn new(rules: &'a Rules, players: &[(&str, Behaviour)], seed: u64) -> Self {
         let (world, scratch) = (World::new(rules, seed), Scratch::new(rules));
         let (view, inputs) = (View::default(), Inputs::default());
         let mut room = Self { rules, view, events: Events::new(), players: Vec::new(), inputs, world, scratch };
@@ -50,26 +50,26 @@ impl<'a> Room<'a> {
         room
     }
 
-    pub fn id(&self, player: usize) -> CharacterId {
+    pub(crate) fn id(&self, player: usize) -> CharacterId {
         self.players[player].0
     }
 
-    pub fn player(&self, player: usize) -> &CharacterView {
+    pub(crate) fn player(&self, player: usize) -> &CharacterView {
         self.view.character(self.id(player)).unwrap()
     }
 
     /// Puts a player somewhere on the next tick, facing along X.
-    pub fn place(&mut self, player: usize, position: [f32; 3], facing_x: f32) {
+    pub(crate) fn place(&mut self, player: usize, position: [f32; 3], facing_x: f32) {
         let spawn = Spawn { position: Vec3::from(position), facing: Vec2::X * facing_x };
         self.inputs.commands.push(Command::Place(self.id(player), spawn));
     }
 
-    pub fn step(&mut self) {
+    pub(crate) fn step(&mut self) {
         self.step_with(None);
     }
 
     /// Plays a tick, with this input in place of the first player's own.
-    pub fn step_with(&mut self, first: Option<Input>) {
+    pub(crate) fn step_with(&mut self, first: Option<Input>) {
         self.inputs.players.clear();
         for (index, (id, dummy)) in self.players.iter_mut().enumerate() {
             let input = first.filter(|_| index == 0).unwrap_or_else(|| dummy.input(&self.view, self.rules, *id));
@@ -82,7 +82,7 @@ impl<'a> Room<'a> {
     }
 
     /// Plays for this long, showing `watch` each tick.
-    pub fn run(&mut self, seconds: u32, mut watch: impl FnMut(&Self)) {
+    pub(crate) fn run(&mut self, seconds: u32, mut watch: impl FnMut(&Self)) {
         for _ in 0..seconds * u32::from(self.rules.mode.tick_hz) {
             self.step();
             watch(self);
@@ -90,7 +90,7 @@ impl<'a> Room<'a> {
     }
 
     /// Plays the match to its end, and gives the winner's number; `None` for a draw.
-    pub fn finish(&mut self, mut watch: impl FnMut(&Self)) -> Option<usize> {
+    pub(crate) fn finish(&mut self, mut watch: impl FnMut(&Self)) -> Option<usize> {
         for _ in 0..600 * u32::from(self.rules.mode.tick_hz) {
             self.step();
             watch(self);
@@ -103,11 +103,11 @@ impl<'a> Room<'a> {
         panic!("no result after ten minutes on {}: {:#?}", self.rules.arena.name, self.view.characters);
     }
 
-    pub fn count(&self, wanted: impl Fn(&EventKind) -> bool) -> usize {
+    pub(crate) fn count(&self, wanted: impl Fn(&EventKind) -> bool) -> usize {
         self.events.iter().filter(|event| wanted(&event.kind)).count()
     }
 }
 
-pub fn is_hit(kind: &EventKind) -> bool {
+pub(crate) fn is_hit(kind: &EventKind) -> bool {
     matches!(kind, EventKind::Hit { .. })
 }

@@ -14,7 +14,7 @@ use hitstop_sim::rules::KindId;
 use serde::Serialize;
 
 /// A combo that keeps its victim from acting for this long is a loop.
-pub const LOOP_S: i32 = 10;
+pub(crate) const LOOP_S: i32 = 10;
 
 /// What to play.
 #[derive(Clone, Copy, Debug)]

@@ -73,16 +73,16 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub fn new(rules: Rules) -> Self {
+    pub(crate) fn new(rules: Rules) -> Self {
         let (seats, down, history, sums) = Default::default();
         Self { host: Host::new(Arc::new(rules), 1), seats, down, history, sums }
     }
 
-    pub fn add_player(&mut self, kind: KindId) -> CharacterId {
+    pub(crate) fn add_player(&mut self, kind: KindId) -> CharacterId {
         self.host.add_player(kind, None).expect("the workload's rules have room for it")
     }
 
-    pub fn add_client(&mut self, kind: KindId, bot: Option<Bot>) -> CharacterId {
+    pub(crate) fn add_client(&mut self, kind: KindId, bot: Option<Bot>) -> CharacterId {
         let id = self.add_player(kind);
         let (client, peer) =
             (Client::new(self.host.rules().clone()), self.host.connect(Some(id)).expect("it has a seat"));
@@ -91,7 +91,7 @@ impl Room {
     }
 
     /// Plays, calling `direct` before each tick.
-    pub fn run(mut self, mut direct: impl FnMut(&mut Self)) -> RoomCost {
+    pub(crate) fn run(mut self, mut direct: impl FnMut(&mut Self)) -> RoomCost {
         let tick_hz = u32::from(self.host.rules().mode.tick_hz);
         let mut second = |room: &mut Self, searches: bool| {
             let tick = |_| {

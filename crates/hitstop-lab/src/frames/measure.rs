@@ -30,12 +30,12 @@ pub(super) struct Contact {
 }
 
 impl Bench {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let arena = Venue { ground: Ground::Arena { hazards: false }, phases: false };
         Self { open: Ring::new(rules, OPEN_GROUND, 2), arena: Ring::new(rules, arena, 2) }
     }
 
-    pub fn measure(&mut self, strike: Strike, against: KindId) -> Row {
+    pub(crate) fn measure(&mut self, strike: Strike, against: KindId) -> Row {
         let rules = &*self.open.rules.clone();
         let mut row = Row { name: strike.name(rules), input: input(strike, rules), ..Row::default() };
         let mut proofs = Proofs::new(strike, rules);

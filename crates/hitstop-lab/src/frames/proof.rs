@@ -18,7 +18,7 @@ pub(super) struct Proofs {
 }
 
 impl Proofs {
-    pub fn new(strike: Strike, rules: &Rules) -> Self {
+    pub(crate) fn new(strike: Strike, rules: &Rules) -> Self {
         Self { subject: format!("{} {}", rules[strike.kind].name, strike.name(rules)), files: Vec::new() }
     }
 
@@ -26,7 +26,7 @@ impl Proofs {
         self.files.push(draft.finish(&format!("{} {suffix}", self.subject), &format!("{} {claim}", self.subject)));
     }
 
-    pub fn whiff(&mut self, ring: &Ring, performed: &Performed, row: &Row) {
+    pub(crate) fn whiff(&mut self, ring: &Ring, performed: &Performed, row: &Row) {
         let started = performed.started.unwrap_or(0);
         let ticks = started + row.timeline.len() as i32 + 1;
         let keys = format!("who = \"attacker\", timeline = \"{}.\"", row.timeline);
@@ -35,7 +35,7 @@ impl Proofs {
     }
 
     /// `event` is `hit` or `guarded`.
-    pub fn contact(&mut self, ring: &Ring, contact: &Contact, event: &str, advantage: Option<i32>) {
+    pub(crate) fn contact(&mut self, ring: &Ring, contact: &Contact, event: &str, advantage: Option<i32>) {
         let (performed, landed) = (&contact.performed, contact.performed.landed.unwrap_or(0));
         let mut draft =
             draft(ring, performed).expect_in(landed, landed, format!("event = \"{event}\", by = \"attacker\""));
@@ -49,7 +49,7 @@ impl Proofs {
         self.add(draft, event, &format!("{claim} on {}", event.trim_end_matches("ed")));
     }
 
-    pub fn reach(&mut self, ring: &Ring, performed: &Performed, lands: bool) {
+    pub(crate) fn reach(&mut self, ring: &Ring, performed: &Performed, lands: bool) {
         let (count, suffix, claim) = match lands {
             true => ("", "reach", "hits from as far as this"),
             false => (", count = 0", "miss", "misses from a centimetre further"),
@@ -58,7 +58,7 @@ impl Proofs {
         self.add(draft(ring, performed).expect_in(performed.started.unwrap_or(0), i32::MAX, keys), suffix, claim);
     }
 
-    pub fn knock_out(&mut self, ring: &Ring, performed: &Performed, is_ko: bool) {
+    pub(crate) fn knock_out(&mut self, ring: &Ring, performed: &Performed, is_ko: bool) {
         let (suffix, verb) = if is_ko { ("ko", "KOs") } else { ("survived", "does not KO") };
         let keys = format!("event = \"knocked_out\", on = \"dummy\", count = {}", u8::from(is_ko));
         let percent = points(performed.setup.fighters[super::strike::DUMMY].damage);

@@ -24,7 +24,7 @@ pub(crate) struct Range {
 
 impl Attempt {
     /// The strike on nobody: from the ground, or in the air for as long as it wants to be.
-    pub fn whiff(ring: &mut Ring, strike: Strike) -> Self {
+    pub(crate) fn whiff(ring: &mut Ring, strike: Strike) -> Self {
         let attacker_height_m = match (strike.is_aerial(&ring.rules), strike.needs_landing(&ring.rules)) {
             (false, _) => 0.0,
             (true, true) => jump_height_m(ring, strike.kind),
@@ -34,7 +34,7 @@ impl Attempt {
         Self { strike, against: strike.kind, spacing, dummy: Dummy::Absent, damage: Points::ZERO, spot: Vec3::ZERO }
     }
 
-    pub fn at(self, distance_cm: i32) -> Self {
+    pub(crate) fn at(self, distance_cm: i32) -> Self {
         Self { spacing: Spacing { distance_cm, ..self.spacing }, ..self }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Strike {
 
 impl Strike {
     /// Every strike of a character, in order of slot.
-    pub fn all(rules: &Rules, kind: KindId) -> Vec<Self> {
+    pub(crate) fn all(rules: &Rules, kind: KindId) -> Vec<Self> {
         let mut strikes = Vec::new();
         for of in moves(rules, kind) {
             let mut strike = Self { kind, of, stage: 0, presses: 1, charged: false };
@@ -50,21 +50,21 @@ impl Strike {
         &stages[..stages.iter().position(|stage| stage.chains == Chains::OnPress).map_or(stages.len(), |last| last + 1)]
     }
 
-    pub fn name(self, rules: &Rules) -> String {
+    pub(crate) fn name(self, rules: &Rules) -> String {
         let presses = if self.presses > 1 { format!(" {}", self.presses) } else { String::new() };
         format!("{}{presses}{}", rules[self.of].name, if self.charged { " charged" } else { "" })
     }
 
-    pub fn is_aerial(self, rules: &Rules) -> bool {
+    pub(crate) fn is_aerial(self, rules: &Rules) -> bool {
         bindings(rules, self.kind, self.of).all(|binding| binding.stances == Stances::AIRBORNE)
     }
 
-    pub fn needs_landing(self, rules: &Rules) -> bool {
+    pub(crate) fn needs_landing(self, rules: &Rules) -> bool {
         rules[self.of].stages.iter().any(|stage| stage.on_landing == OnLanding::Next)
     }
 
     /// The counters that must differ from their start for a press to start it, as a reload needs an empty gun.
-    pub fn counters(self, rules: &Rules) -> Vec<(CounterId, i32)> {
+    pub(crate) fn counters(self, rules: &Rules) -> Vec<(CounterId, i32)> {
         let ids = || (0..rules.counters.len()).map(|index| CounterId(index as u8));
         let near = |wanted: fn(&Counter) -> i32| {
             let mut values = [0; MAX_COUNTERS];
@@ -140,7 +140,7 @@ pub(crate) struct Performed {
 }
 
 impl Attempt {
-    pub fn setup(&self, rules: &Rules) -> Setup {
+    pub(crate) fn setup(&self, rules: &Rules) -> Setup {
         let Spacing { attacker_height_m, victim_height_m, distance_cm } = self.spacing;
         let from = self.spot + Vec3::new(-distance_cm as f32 / 100.0, attacker_height_m, 0.0);
         let mut attacker = Fighter::new("attacker", self.strike.kind, Spawn { position: from, facing: Vec2::X });
@@ -158,12 +158,12 @@ impl Attempt {
         Setup { seed: 1, fighters: if self.dummy == Dummy::Absent { vec![attacker] } else { vec![attacker, dummy] } }
     }
 
-    pub fn lands(&self, ring: &mut Ring) -> bool {
+    pub(crate) fn lands(&self, ring: &mut Ring) -> bool {
         self.run(ring, |performed| performed.landed.is_none()).landed.is_some()
     }
 
     /// Runs until all is over, and keeps every tick.
-    pub fn record(&self, ring: &mut Ring) -> (Performed, Vec<Moment>) {
+    pub(crate) fn record(&self, ring: &mut Ring) -> (Performed, Vec<Moment>) {
         let mut trace = Vec::new();
         let performed = self.run(ring, |performed| {
             trace.push(Moment::of(&performed.run, performed.setup.fighters.len()));
@@ -174,7 +174,7 @@ impl Attempt {
 
     /// Runs until all is over, unless told to stop. The later presses depend on when stages start, so they are added
     /// to the setup as it goes.
-    pub fn run(&self, ring: &mut Ring, mut goes_on: impl FnMut(&Performed) -> bool) -> Performed {
+    pub(crate) fn run(&self, ring: &mut Ring, mut goes_on: impl FnMut(&Performed) -> bool) -> Performed {
         let setup = self.setup(&ring.rules);
         let mut it = Performed { run: ring.start(&setup), setup, started: None, landed: None };
         let (mut quiet_ticks, mut clear_ticks) = (0, 0);

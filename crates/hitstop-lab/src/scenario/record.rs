@@ -24,7 +24,7 @@ fn finished(mut record: Value, position: Vec3) -> Value {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn name(self, fighter: usize) -> &'a str {
+    pub(crate) fn name(self, fighter: usize) -> &'a str {
         &self.setup.fighters[fighter].name
     }
 
@@ -34,7 +34,7 @@ impl<'a> Recorder<'a> {
         moment.index_of(id).map(|fighter| self.name(fighter)).or_else(monster)
     }
 
-    pub fn moment(self, tick: i32, moment: &Moment) -> Value {
+    pub(crate) fn moment(self, tick: i32, moment: &Moment) -> Value {
         let fighter = |(index, me)| (self.name(index).to_owned(), self.fighter(me));
         json!({
             "frame": frame_of(tick, self.rules),
@@ -44,7 +44,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
-    pub fn fighter(self, me: &CharacterView) -> Value {
+    pub(crate) fn fighter(self, me: &CharacterView) -> Value {
         let rules = self.rules;
         let counters =
             rules.counters.iter().zip(me.counters).map(|(counter, value)| (counter.name.clone(), value.into()));
@@ -72,7 +72,7 @@ impl<'a> Recorder<'a> {
         finished(record, me.position)
     }
 
-    pub fn events(self, moment: &Moment) -> impl Iterator<Item = Value> {
+    pub(crate) fn events(self, moment: &Moment) -> impl Iterator<Item = Value> {
         moment.events.iter().filter_map(move |event| Some(finished(self.event(event, moment)?, event.position)))
     }
 

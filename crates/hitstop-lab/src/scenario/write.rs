@@ -23,24 +23,24 @@ pub(crate) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(ring: &'a Ring, setup: &'a Setup, ticks: i32) -> Self {
+    pub(crate) fn new(ring: &'a Ring, setup: &'a Setup, ticks: i32) -> Self {
         Self { ring, setup, ticks, expectations: Vec::new() }
     }
 
     /// Adds the keys of one expectation.
-    pub fn expect(mut self, keys: impl Into<String>) -> Self {
+    pub(crate) fn expect(mut self, keys: impl Into<String>) -> Self {
         self.expectations.push(keys.into());
         self
     }
 
     /// The same, for the ticks from `first` to `last`.
-    pub fn expect_in(self, first: i32, last: i32, keys: impl AsRef<str>) -> Self {
+    pub(crate) fn expect_in(self, first: i32, last: i32, keys: impl AsRef<str>) -> Self {
         let keys = format!("{}, {}", self.frames(first, last), keys.as_ref());
         self.expect(keys)
     }
 
     /// `name` and `description` hold only names from the pack, which need no escapes.
-    pub fn finish(self, name: &str, description: &str) -> ScenarioFile {
+    pub(crate) fn finish(self, name: &str, description: &str) -> ScenarioFile {
         let (rules, venue) = (&self.ring.rules, self.ring.venue);
         let mut lines = vec![format!("description = \"{description}\""), format!("mode = \"{}\"", rules.mode.name)];
         match venue.ground {

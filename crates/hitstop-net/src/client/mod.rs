@@ -127,6 +127,7 @@ impl Client {
     }
 
     /// Under area sync, the moment at which its view has the other characters.
+    #[doc(hidden)]
     pub fn moment(&self) -> Option<Moment> {
         self.hindsight.map(|(_, moment)| moment)
     }
@@ -171,6 +172,7 @@ impl Client {
     }
 
     /// Plays a command that the host never gave on the next confirmed tick, to show that a desync is found and healed.
+    #[doc(hidden)]
     pub fn plant_desync(&mut self, command: Command) {
         self.replica.plant(command);
     }

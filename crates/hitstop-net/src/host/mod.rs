@@ -104,6 +104,7 @@ impl Host {
     }
 
     /// The same, counting ticks from `tick`.
+    #[doc(hidden)]
     pub fn starting_at(rules: Arc<Rules>, seed: u64, tick: Tick) -> Self {
         let world = World::starting_at(&rules, seed, tick);
         Self {
@@ -142,6 +143,7 @@ impl Host {
     }
 
     /// With a distance, each [`Played`] also lists the misses within it, as [`Scratch::explain`] does.
+    #[doc(hidden)]
     pub fn explain(&mut self, near_miss_m: Option<f32>) {
         self.scratch.explain(near_miss_m);
     }
@@ -157,11 +159,6 @@ impl Host {
             self.view.capture(&self.world, &self.rules);
         }
         &self.view
-    }
-
-    /// Fills `view` with what one character can see: all within the view distance, or under full sync everything.
-    pub fn view_for(&self, id: CharacterId, view: &mut View) {
-        view.capture_around(id, &self.world, &self.rules, &self.scratch);
     }
 
     /// Takes in a packet that arrived at `now`. The nearer that is to the truth, the less early clients need to be.

@@ -42,13 +42,13 @@ pub(super) struct Capsules {
 }
 
 impl Capsules {
-    pub fn new(hurtboxes: &[Hurtbox], ends: &[[Anchor; 2]], spec: &format::Character) -> Self {
+    pub(crate) fn new(hurtboxes: &[Hurtbox], ends: &[[Anchor; 2]], spec: &format::Character) -> Self {
         let names: Vec<_> = hurtboxes.iter().map(|hurtbox| hurtbox.name.clone()).collect();
         let known = names.iter().cloned().chain(spec.kit.hurtboxes.names().map(String::from)).collect();
         Self { names, known, rest: ends.iter().map(|[a, b]| Segment { a: a.offset, b: b.offset }).collect() }
     }
 
-    pub fn state_plan(&self, state: State, spec: &format::Character, report: &mut Report) -> Option<Plan> {
+    pub(crate) fn state_plan(&self, state: State, spec: &format::Character, report: &mut Report) -> Option<Plan> {
         let own = spec.kit.poses.get(state.name());
         let share = match state {
             State::Crouch | State::CrouchGuard | State::Slide | State::WakeUp => CROUCHING_SHARE,
@@ -65,7 +65,13 @@ impl Capsules {
         Some(Plan { name: state.name().into(), ticks: 1, looping: false, content: Content::Samples(lines) })
     }
 
-    pub fn stage_plan(&self, name: &str, stage: &format::Stage, base: &Content, cx: &mut Context) -> Option<Plan> {
+    pub(crate) fn stage_plan(
+        &self,
+        name: &str,
+        stage: &format::Stage,
+        base: &Content,
+        cx: &mut Context,
+    ) -> Option<Plan> {
         cx.report.forbid(&stage.source, &["clip"], "the character has no `rig`");
         let (Content::Samples(base), false) = (base, stage.poses.is_empty() || self.rest.is_empty()) else {
             return None;

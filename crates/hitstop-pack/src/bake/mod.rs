@@ -63,7 +63,7 @@ pub(crate) struct Baker {
 }
 
 impl Baker {
-    pub fn new(spec: &format::Character, cx: &mut Context) -> Self {
+    pub(crate) fn new(spec: &format::Character, cx: &mut Context) -> Self {
         let mut baker = Self { place: spec.source.place, ..Self::default() };
         baker.fade_ticks = cx.ticks(spec.rig.as_ref().map_or(capsules::FADE, |rig| rig.fade)).max(1) as u8;
         if spec.source.gives("rig") {
@@ -128,7 +128,7 @@ impl Baker {
     }
 
     /// The clip of one of a move's stages. A crouching move of a character without a rig stays low.
-    pub fn stage_clip(&mut self, name: &str, stage: &format::Stage, crouches: bool, cx: &mut Context) -> ClipId {
+    pub(crate) fn stage_clip(&mut self, name: &str, stage: &format::Stage, crouches: bool, cx: &mut Context) -> ClipId {
         let mut usual = State::Attack;
         let plan = match &mut self.source {
             Source::Rig(rigged) => rigged.stage_plan(name, stage, cx),
@@ -156,7 +156,7 @@ impl Baker {
         ClipId(self.plans.len() as u8 - 1)
     }
 
-    pub fn anchor(&mut self, bone: Option<&Part>, offset: Vec3, report: &mut Report) -> Anchor {
+    pub(crate) fn anchor(&mut self, bone: Option<&Part>, offset: Vec3, report: &mut Report) -> Anchor {
         let node = bone.and_then(|bone| match &mut self.source {
             Source::Rig(rigged) => rigged.carrier(bone, report),
             Source::Capsules(_) => {
@@ -170,7 +170,7 @@ impl Baker {
     }
 
     /// The second end that `to_bone` and `to_offset` give, if either is there.
-    pub fn far_anchor(
+    pub(crate) fn far_anchor(
         &mut self,
         near: Anchor,
         bone: Option<&Part>,
@@ -184,7 +184,7 @@ impl Baker {
     }
 
     /// Where anchors are, `progress` of the way through a clip.
-    pub fn points<const N: usize>(
+    pub(crate) fn points<const N: usize>(
         &mut self,
         anchors: [Anchor; N],
         clip: ClipId,
@@ -202,7 +202,7 @@ impl Baker {
     }
 
     /// The velocity on each tick of a stage whose clip moves the body.
-    pub fn root_motion(&mut self, stage: &format::Stage, clip: ClipId, cx: &mut Context) -> Option<Vec<Vec3>> {
+    pub(crate) fn root_motion(&mut self, stage: &format::Stage, clip: ClipId, cx: &mut Context) -> Option<Vec<Vec3>> {
         stage.clip.as_ref().filter(|clip| clip.root_motion == RootMotion::Move)?;
         match (&mut self.source, &self.plans.get(usize::from(clip.0))?.content) {
             (Source::Rig(rigged), Content::Cut(cut)) => rigged.velocities(cut, stage, cx),
@@ -210,7 +210,7 @@ impl Baker {
         }
     }
 
-    pub fn finish(mut self, cx: &mut Context) -> (Body, Option<RigLook>) {
+    pub(crate) fn finish(mut self, cx: &mut Context) -> (Body, Option<RigLook>) {
         let (mut clips, mut cuts) = (Vec::new(), Vec::new());
         for Plan { name, ticks, looping, content } in self.plans {
             let mut clip = Clip { name, ticks, looping, samples: 1, hurtboxes: Vec::new(), bones: Vec::new() };

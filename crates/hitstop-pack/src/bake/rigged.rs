@@ -35,7 +35,7 @@ pub(super) struct Rigged {
 }
 
 impl Rigged {
-    pub fn new(spec: &format::Rig, cx: &mut Context) -> Option<Self> {
+    pub(crate) fn new(spec: &format::Rig, cx: &mut Context) -> Option<Self> {
         let model = Model::load(cx.files, &spec.file, cx.report)?;
         let root = spec.root.as_ref().and_then(|root| find_bone(model.rig(), root, cx.report));
         let (subset, scratch) = (model.rig().subset([]), model.rest().clone());
@@ -61,7 +61,7 @@ impl Rigged {
     }
 
     /// Finds a bone, and has it baked.
-    pub fn carrier(&mut self, bone: &Part, report: &mut Report) -> Option<usize> {
+    pub(crate) fn carrier(&mut self, bone: &Part, report: &mut Report) -> Option<usize> {
         let node = find_bone(self.rig(), bone, report)?;
         if self.bones.contains(&node) {
             return Some(node);
@@ -76,7 +76,7 @@ impl Rigged {
     }
 
     /// Unless the root was named, it is among the nodes that carry all the bones so far: the hurtboxes'.
-    pub fn find_trunk(&mut self) {
+    pub(crate) fn find_trunk(&mut self) {
         if let (Some(&first), true) = (self.bones.first(), self.trunk.is_empty()) {
             let lineages: Vec<BTreeSet<_>> =
                 self.bones.iter().map(|&bone| self.lineage(bone).into_iter().collect()).collect();
@@ -85,7 +85,7 @@ impl Rigged {
         }
     }
 
-    pub fn state_plan(&mut self, state: State, spec: Option<&format::Clip>, cx: &mut Context) -> Option<Plan> {
+    pub(crate) fn state_plan(&mut self, state: State, spec: Option<&format::Clip>, cx: &mut Context) -> Option<Plan> {
         use State::*;
         if let Some(spec) = spec.filter(|spec| spec.root_motion == RootMotion::Move) {
             let help = "use \"drop\" or \"keep\"; `movement` moves a character in a state";
@@ -98,7 +98,7 @@ impl Rigged {
         Some(plan)
     }
 
-    pub fn stage_plan(&mut self, name: &str, stage: &format::Stage, cx: &mut Context) -> Option<Plan> {
+    pub(crate) fn stage_plan(&mut self, name: &str, stage: &format::Stage, cx: &mut Context) -> Option<Plan> {
         cx.report.forbid(&stage.source, &["poses"], "a rig's clips pose its hurtboxes");
         if let Some(clip) = &stage.clip {
             cx.report.forbid(&clip.source, &["loop", "length"], "a stage's clip is stretched to the stage");
@@ -150,7 +150,7 @@ impl Rigged {
         (0..self.trunk.len()).find(travels).map(|at| self.trunk[at])
     }
 
-    pub fn velocities(&mut self, cut: &Cut, stage: &format::Stage, cx: &mut Context) -> Option<Vec<Vec3>> {
+    pub(crate) fn velocities(&mut self, cut: &Cut, stage: &format::Stage, cx: &mut Context) -> Option<Vec<Vec3>> {
         let (ticks, place) = (cx.ticks(stage.length), stage.clip.as_ref()?.source.place_of("root_motion"));
         let Some(root) = cut.root else {
             let help = "remove `root_motion` and use a `lunge`, or name the bone that travels as the rig's `root`";
@@ -172,7 +172,7 @@ impl Rigged {
         Some(velocities)
     }
 
-    pub fn points<const N: usize>(
+    pub(crate) fn points<const N: usize>(
         &mut self,
         anchors: [Anchor; N],
         cut: &Cut,
@@ -186,7 +186,7 @@ impl Rigged {
         anchors.map(|anchor| point(&posed, anchor))
     }
 
-    pub fn bake(&mut self, cut: &Cut, ends: &[[Anchor; 2]], clip: &mut Clip, cx: &mut Context) {
+    pub(crate) fn bake(&mut self, cut: &Cut, ends: &[[Anchor; 2]], clip: &mut Clip, cx: &mut Context) {
         clip.samples = cut.samples().len();
         if cx.spend_poses(clip.samples * self.sampled.len().max(ends.len()), self.place).is_none() {
             return;
@@ -201,14 +201,14 @@ impl Rigged {
         }
     }
 
-    pub fn bone_names(&self) -> Vec<String> {
+    pub(crate) fn bone_names(&self) -> Vec<String> {
         self.bones
             .iter()
             .map(|&node| self.rig().nodes()[node].name.clone().unwrap_or_else(|| node.to_string()))
             .collect()
     }
 
-    pub fn look(self, cuts: Vec<Cut>) -> RigLook {
+    pub(crate) fn look(self, cuts: Vec<Cut>) -> RigLook {
         RigLook { model: self.skeleton.model, import: self.skeleton.import, hidden: Vec::new(), scale: 1.0, cuts }
     }
 }

@@ -46,13 +46,13 @@ pub(crate) struct Posed<'a> {
 }
 
 impl Posed<'_> {
-    pub fn node(&self, node: usize) -> DAffine3 {
+    pub(crate) fn node(&self, node: usize) -> DAffine3 {
         self.to_character * self.pose.world[node]
     }
 }
 
 impl Skeleton {
-    pub fn new(model: Model, spec: &format::Rig, report: &mut Report) -> Option<Self> {
+    pub(crate) fn new(model: Model, spec: &format::Rig, report: &mut Report) -> Option<Self> {
         report.at_most_one(&spec.source, &["height", "scale"]);
         let (up, forward) = (spec.up.0, spec.facing);
         if up.dot(forward) != 0.0 {
@@ -71,7 +71,13 @@ impl Skeleton {
     }
 
     /// The pose `progress` of the way through a cut. With a subset, other nodes are stale.
-    pub fn posed<'a>(&'a self, cut: &Cut, progress: f64, subset: Option<&Subset>, scratch: &'a mut Pose) -> Posed<'a> {
+    pub(crate) fn posed<'a>(
+        &'a self,
+        cut: &Cut,
+        progress: f64,
+        subset: Option<&Subset>,
+        scratch: &'a mut Pose,
+    ) -> Posed<'a> {
         let time = cut.from_s + (cut.to_s - cut.from_s) * progress;
         match (cut.clip, subset) {
             (None, _) => return Posed { pose: self.model.rest(), to_character: self.import },
@@ -84,7 +90,7 @@ impl Skeleton {
     }
 
     /// How far a node is from its place at rest, level with the ground.
-    pub fn travel(&self, pose: &Pose, node: usize) -> DVec3 {
+    pub(crate) fn travel(&self, pose: &Pose, node: usize) -> DVec3 {
         let moved = pose.world[node].translation - self.model.rest().world[node].translation;
         self.import.transform_vector3(moved).with_y(0.0)
     }

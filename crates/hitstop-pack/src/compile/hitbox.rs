@@ -25,7 +25,7 @@ pub(super) struct Traits {
 
 impl Traits {
     /// Those of a hazard or an explosion.
-    pub const DETACHED: Self =
+    pub(crate) const DETACHED: Self =
         Self { ticks: 1, follows: false, persists: true, aimed: false, melee: false, is_projectile: false };
 }
 

@@ -75,12 +75,12 @@ impl<'a> Context<'a> {
     }
 
     /// The format's limits on durations keep this in range.
-    pub fn ticks(&self, time: Time) -> u16 {
+    pub(crate) fn ticks(&self, time: Time) -> u16 {
         time.ticks(self.tick_hz) as u16
     }
 
     /// Counts poses before they are baked; `None` once there are too many.
-    pub fn spend_poses(&mut self, poses: usize, place: Place) -> Option<()> {
+    pub(crate) fn spend_poses(&mut self, poses: usize, place: Place) -> Option<()> {
         let before = self.poses;
         self.poses = before.saturating_add(poses);
         if before <= MAX_POSES && self.poses > MAX_POSES {

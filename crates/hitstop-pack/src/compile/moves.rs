@@ -42,7 +42,7 @@ fn shelve(entries: &ByName<Node>) -> Shelf {
 }
 
 impl Moves {
-    pub fn new(spec: &format::Character, unmerged: &format::Character, cx: &mut Context) -> Self {
+    pub(crate) fn new(spec: &format::Character, unmerged: &format::Character, cx: &mut Context) -> Self {
         Self {
             body: Baker::new(spec, cx),
             projectiles: Projectiles::new(shelve(&spec.kit.projectiles)),
@@ -54,7 +54,7 @@ impl Moves {
     }
 
     /// The id that a move will have, once a slot starts it from these stances.
-    pub fn id(&mut self, name: &Name, stances: Stances, cx: &mut Context) -> Option<MoveId> {
+    pub(crate) fn id(&mut self, name: &Name, stances: Stances, cx: &mut Context) -> Option<MoveId> {
         if !self.places.contains_key(&name.text) {
             let shelves = [&self.own, &cx.library.moves];
             if shelves.iter().all(|shelf| !shelf.contains_key(&name.text)) {
@@ -86,12 +86,12 @@ impl Moves {
         Some(self.pending.len() - 1)
     }
 
-    pub fn knows(&self, name: &Name) -> bool {
+    pub(crate) fn knows(&self, name: &Name) -> bool {
         self.vocabulary.contains(&name.text)
     }
 
     /// The moves with these names or tags that the character has in this mode.
-    pub fn matching(&self, names: &[Name], kind: &str, cx: &mut Context) -> Vec<MoveId> {
+    pub(crate) fn matching(&self, names: &[Name], kind: &str, cx: &mut Context) -> Vec<MoveId> {
         for name in names.iter().filter(|name| !self.knows(name)) {
             // A shared move can name what only some characters have. `check_shared` looks at those.
             let is_shared = cx.library.sources.path(name.place).to_ascii_lowercase().starts_with("moves/");
@@ -105,7 +105,7 @@ impl Moves {
     }
 
     /// Adds the moves that have ids to the rules.
-    pub fn compile(&mut self, cx: &mut Context) {
+    pub(crate) fn compile(&mut self, cx: &mut Context) {
         for pending in std::mem::take(&mut self.pending) {
             let compiled = self.compile_one(&pending, cx);
             cx.moves.push(compiled);

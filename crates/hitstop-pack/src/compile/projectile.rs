@@ -31,11 +31,11 @@ pub(super) struct Projectiles {
 }
 
 impl Projectiles {
-    pub fn new(own: Shelf) -> Self {
+    pub(crate) fn new(own: Shelf) -> Self {
         Self { own, ..Self::default() }
     }
 
-    pub fn id(&mut self, name: &Name, cx: &mut Context) -> Option<ProjectileId> {
+    pub(crate) fn id(&mut self, name: &Name, cx: &mut Context) -> Option<ProjectileId> {
         match self.progress.get(&name.text) {
             Some(&Progress::Done { id, .. }) => return Some(id),
             Some(Progress::Failed) => return None,
@@ -78,7 +78,7 @@ impl Projectiles {
     }
 
     /// The effects of an event's `projectile` and `cue`, at `offset`.
-    pub fn emit(
+    pub(crate) fn emit(
         &mut self,
         spec: &format::Emission,
         offset: Vec3,

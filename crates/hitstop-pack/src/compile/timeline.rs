@@ -17,21 +17,21 @@ pub(crate) struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(name: &'a str, stage: &format::Stage, cx: &Context) -> Self {
+    pub(crate) fn new(name: &'a str, stage: &format::Stage, cx: &Context) -> Self {
         Self { name, ticks: cx.ticks(stage.length), length: stage.length, tick_hz: cx.tick_hz }
     }
 
-    pub fn all(&self) -> Window {
+    pub(crate) fn all(&self) -> Window {
         Window { start: 0, end: self.ticks }
     }
 
     /// How far through the stage a tick is, from 0 to 1.
-    pub fn progress(&self, tick: u16) -> f64 {
+    pub(crate) fn progress(&self, tick: u16) -> f64 {
         f64::from(tick.min(self.ticks)) / f64::from(self.ticks)
     }
 
     /// `does` completes "`jab` ... on frame 15".
-    pub fn tick(&self, moment: Moment, does: &str, report: &mut Report) -> u16 {
+    pub(crate) fn tick(&self, moment: Moment, does: &str, report: &mut Report) -> u16 {
         let (frame, last) = (moment.time.nearest_tick(60).saturating_add(1), self.length.ticks(60));
         if frame > last {
             let message = format!("`{}` {does} on frame {frame}, but ends on frame {last}", self.name);
@@ -40,7 +40,7 @@ impl<'a> Timeline<'a> {
         moment.time.nearest_tick(self.tick_hz).min(u32::from(self.ticks) - 1) as u16
     }
 
-    pub fn window(&self, frames: Frames, does: &str, report: &mut Report) -> Window {
+    pub(crate) fn window(&self, frames: Frames, does: &str, report: &mut Report) -> Window {
         let last = self.length.ticks(60);
         let until = frames.end.map_or(last, |end| end.nearest_tick(60));
         if until > last && frames.start.nearest_tick(60) < last {
@@ -56,7 +56,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// A window that need only start within the stage.
-    pub fn outlasting(&self, frames: Frames, does: &str, report: &mut Report) -> Window {
+    pub(crate) fn outlasting(&self, frames: Frames, does: &str, report: &mut Report) -> Window {
         let start = self.tick(Moment { time: frames.start, place: frames.place }, does, report);
         let end = frames.end.unwrap_or(self.length);
         if end.nearest_tick(60) > MAX_FRAME {

@@ -168,7 +168,7 @@ keywords! {
 }
 
 impl Arena {
-    pub fn suits(&self, mode: &Item<Mode>) -> bool {
+    pub(crate) fn suits(&self, mode: &Item<Mode>) -> bool {
         let is_on_a_line = || self.level.is_none() && self.spawns.iter().all(|spawn| spawn.at.z == 0.0);
         let fits_any = || mode.spec.plane == Plane::Free || is_on_a_line();
         let is_listed = |modes: &Vec<Name>| modes.iter().any(|name| mode.lineage.contains(&name.text));

@@ -204,7 +204,7 @@ tables! {
 }
 
 impl Character {
-    pub fn is_playable(&self, kit: Option<&Name>) -> bool {
+    pub(crate) fn is_playable(&self, kit: Option<&Name>) -> bool {
         let in_kit = kit.and_then(|kit| self.kits.get(&kit.text)?.get("playable"));
         in_kit.map_or(self.kit.playable.unwrap_or(self.monster.is_none()), |playable| !playable.is_off())
     }

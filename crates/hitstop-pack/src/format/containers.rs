@@ -60,24 +60,24 @@ impl<V> Default for ByName<V> {
 }
 
 impl<V> ByName<V> {
-    pub fn iter(&self) -> impl Iterator<Item = (&Name, &V)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Name, &V)> {
         self.0.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.text.as_str())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn get(&self, name: &str) -> Option<&V> {
+    pub(crate) fn get(&self, name: &str) -> Option<&V> {
         self.iter().find(|(known, _)| known.text == name).map(|(_, value)| value)
     }
 
     /// Reports a name that is not there.
-    pub fn find(&self, kind: &str, name: &Name, report: &mut Report) -> Option<&V> {
+    pub(crate) fn find(&self, kind: &str, name: &Name, report: &mut Report) -> Option<&V> {
         if self.names().all(|known| known != name.text) {
             report.unknown(name.place, kind, &name.text, self.names());
         }

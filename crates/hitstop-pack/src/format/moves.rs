@@ -188,7 +188,7 @@ pub(crate) fn is_stage_key(key: &str) -> bool {
 
 impl Move {
     /// Reads either form of a move. Stages that are wrong are `None`.
-    pub fn read_parts(node: &Node, report: &mut Report) -> Option<(Start, Vec<Option<Stage>>)> {
+    pub(crate) fn read_parts(node: &Node, report: &mut Report) -> Option<(Start, Vec<Option<Stage>>)> {
         check_keys(node, Self::keys(), report)?;
         let stages = match node.get("stages") {
             None => vec![Stage::read_keys(node, report)],

@@ -110,7 +110,7 @@ tables! {
 }
 
 impl Header {
-    pub fn entry(&self, name: &str) -> crate::Entry {
+    pub(crate) fn entry(&self, name: &str) -> crate::Entry {
         let colour = self.source.get("colour").and_then(|node| Colour::read(node, &mut Report::default()));
         crate::Entry {
             name: name.into(),

@@ -102,14 +102,14 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    pub fn all_of<T: Table>() -> Vec<Key> {
+    pub(crate) fn all_of<T: Table>() -> Vec<Key> {
         let mut keys = Vec::new();
         T::list_keys(&mut keys);
         keys
     }
 
     /// After an error the default stands in, so that the rest of the table is still checked.
-    pub fn read<F: Format>(&self, table: &Node, report: &mut Report) -> Option<F::Value> {
+    pub(crate) fn read<F: Format>(&self, table: &Node, report: &mut Report) -> Option<F::Value> {
         let value = table.get(self.name).and_then(|node| F::read(node, report));
         let value =
             value.or_else(|| (self.default)().map_or_else(F::absent, |value| F::read(&table.with(value), report)));

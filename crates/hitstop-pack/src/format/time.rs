@@ -18,16 +18,16 @@ pub(crate) struct Time {
 }
 
 impl Time {
-    pub fn seconds(self) -> f64 {
+    pub(crate) fn seconds(self) -> f64 {
         self.frames / 60.0
     }
 
     /// The nearest whole number of ticks, which is 0 only for no time at all.
-    pub fn ticks(self, tick_hz: u16) -> u32 {
+    pub(crate) fn ticks(self, tick_hz: u16) -> u32 {
         self.nearest_tick(tick_hz).max(u32::from(self.frames > 0.0))
     }
 
-    pub fn nearest_tick(self, tick_hz: u16) -> u32 {
+    pub(crate) fn nearest_tick(self, tick_hz: u16) -> u32 {
         libm::round(self.frames * f64::from(tick_hz) / 60.0) as u32
     }
 }

@@ -195,7 +195,7 @@ pub(crate) struct Name {
 }
 
 impl Name {
-    pub fn checked(text: &str, place: Place, report: &mut Report) -> Option<Self> {
+    pub(crate) fn checked(text: &str, place: Place, report: &mut Report) -> Option<Self> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
         if !(1..=MAX_NAME_BYTES).contains(&text.len()) || !text.bytes().all(is_allowed) {
             let help = format!("use up to {MAX_NAME_BYTES} of a to z, digits, `_` and `-`; a `title` can be any text");

@@ -132,7 +132,7 @@ impl Swing<'_> {
 
 impl Blow {
     /// How little two blows look alike.
-    pub fn unlikeness(&self, other: &Self) -> f64 {
+    pub(crate) fn unlikeness(&self, other: &Self) -> f64 {
         let ways = self.velocity.normalize_or_zero().distance(other.velocity.normalize_or_zero());
         f64::from(u8::from(self.ends[1].bone != other.ends[1].bone)) + ways + self.place.distance(other.place)
     }

@@ -26,7 +26,7 @@ pub(super) fn mean(points: impl IntoIterator<Item = DVec3>) -> DVec3 {
 
 impl Capsule {
     /// Along the points' longest axis, and thick enough for `share` of them. There must be a point.
-    pub fn around(points: &[DVec3], share: f64) -> Self {
+    pub(crate) fn around(points: &[DVec3], share: f64) -> Self {
         let centre = mean(points.iter().copied());
         let offsets = || points.iter().map(|&point| point - centre);
         let mut axis = offsets().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
@@ -42,7 +42,7 @@ impl Capsule {
         Self { ends: [least + inset, most - inset].map(|at| centre + axis * at), radius }
     }
 
-    pub fn volume(&self) -> f64 {
+    pub(crate) fn volume(&self) -> f64 {
         std::f64::consts::PI
             * self.radius
             * self.radius

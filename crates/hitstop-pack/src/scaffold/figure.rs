@@ -39,7 +39,7 @@ pub(super) struct Anchor {
 
 impl<'a> Figure<'a> {
     /// Also fills in `run` with a nameless clip that walks. An error is a cause and a fix.
-    pub fn of(rig: &'a Rig, states: &mut States) -> Result<Self, (&'static str, &'static str)> {
+    pub(crate) fn of(rig: &'a Rig, states: &mut States) -> Result<Self, (&'static str, &'static str)> {
         let no_body = ("the rig has no body to measure", "export it with its mesh, or with all of its bones");
         let ((parts, is_measured), mut pose) = (flesh::parts(rig), rig.rest_pose());
         states.get("idle").inspect(|&&idle| rig.sample(idle, rig.clips()[idle].start, &mut pose));
@@ -77,23 +77,23 @@ impl<'a> Figure<'a> {
     }
 
     /// A clip's pose, this long after its start.
-    pub fn pose(&self, clip: usize, seconds: f64) -> Pose {
+    pub(crate) fn pose(&self, clip: usize, seconds: f64) -> Pose {
         let mut pose = self.stance.clone();
         self.rig.sample(clip, self.rig.clips()[clip].start + seconds, &mut pose);
         pose
     }
 
     /// From a bone's space to the character's.
-    pub fn bone(&self, pose: &Pose, bone: usize) -> DAffine3 {
+    pub(crate) fn bone(&self, pose: &Pose, bone: usize) -> DAffine3 {
         self.import * pose.world[bone]
     }
 
-    pub fn points(&self, part: &Part, pose: &Pose) -> Vec<DVec3> {
+    pub(crate) fn points(&self, part: &Part, pose: &Pose) -> Vec<DVec3> {
         part.posed(pose).map(|point| self.import.transform_point3(point)).collect()
     }
 
     /// Fixes a point of the character's space to a bone.
-    pub fn anchor(&self, pose: &Pose, bone: usize, point: DVec3) -> Anchor {
+    pub(crate) fn anchor(&self, pose: &Pose, bone: usize, point: DVec3) -> Anchor {
         let offset = unscaled(self.bone(pose, bone)).inverse().transform_point3(point);
         Anchor { bone, offset: if offset.is_finite() { offset } else { DVec3::ZERO } }
     }

@@ -24,7 +24,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub fn posed<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = DVec3> + 'a {
+    pub(crate) fn posed<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = DVec3> + 'a {
         self.points.iter().map(|&point| pose.world[self.bone].transform_point3(point))
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    pub fn toml(&self, title: &str, rig_path: &str) -> String {
+    pub(crate) fn toml(&self, title: &str, rig_path: &str) -> String {
         let title: String = title.replace('_', " ").chars().filter(|&c| !is_unprintable(c)).take(40).collect();
         let Figure { up, forward, scale, lift_m, bounds, .. } = self.figure;
         let radius = (bounds.size().x.min(bounds.size().z) * 0.3).clamp(0.4, 0.6);
@@ -113,7 +113,7 @@ impl Sheet<'_> {
         self.hurtboxes.iter().map(name).collect()
     }
 
-    pub fn guesses(&self) -> Vec<Guess> {
+    pub(crate) fn guesses(&self) -> Vec<Guess> {
         let guess = |about: &str, choice| Guess { about: about.into(), choice };
         let Figure { up, forward, facing_clue, scale, bounds, .. } = self.figure;
         let mut guesses = vec![
@@ -139,7 +139,7 @@ impl Sheet<'_> {
     }
 
     /// What the rig lacks.
-    pub fn gaps(&self) -> Vec<String> {
+    pub(crate) fn gaps(&self) -> Vec<String> {
         let missing: Vec<_> = WANTED_STATES.into_iter().filter(|state| !self.states.contains_key(state)).collect();
         let gaps = [
             (!self.figure.is_measured)

@@ -34,7 +34,7 @@ impl Stance<'_> {
     }
 
     /// +Y, unless feet, hips and head lie in a row along another axis.
-    pub fn up(&self) -> DVec3 {
+    pub(crate) fn up(&self) -> DVec3 {
         let row = || {
             let (feet, hips, head) = (self.place("foot")?, self.place("hips")?, self.place("head")?);
             axis_of(hips - feet, 0.9).filter(|&axis| axis_of(head - hips, 0.9) == Some(axis))
@@ -43,7 +43,7 @@ impl Stance<'_> {
     }
 
     /// The way it faces, and the clue that told.
-    pub fn forward(&self, up: DVec3, run: Option<usize>) -> (DVec3, &'static str) {
+    pub(crate) fn forward(&self, up: DVec3, run: Option<usize>) -> (DVec3, &'static str) {
         let level = |way: DVec3, least: f64| {
             let way = way.reject_from_normalized(up);
             axis_of(way, 0.75).filter(|_| way.length() > least * self.size())
@@ -69,7 +69,7 @@ impl Stance<'_> {
     }
 
     /// If a clip is a walk, the way that it leads: whichever foot is lowest keeps moving backward under the body.
-    pub fn gait(&self, clip: usize, up: DVec3) -> Option<DVec3> {
+    pub(crate) fn gait(&self, clip: usize, up: DVec3) -> Option<DVec3> {
         let (timing, mut pose) = (&self.rig.clips()[clip], self.pose.clone());
         let mut centres = |step: u32| -> Vec<_> {
             self.rig.sample(

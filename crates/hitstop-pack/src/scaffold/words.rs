@@ -34,7 +34,7 @@ pub(super) struct Words(Vec<String>);
 
 impl Words {
     /// A prefix such as `mixamorig:` or `Armature|` does not count.
-    pub fn of(name: Option<&str>) -> Self {
+    pub(crate) fn of(name: Option<&str>) -> Self {
         let parts = name.unwrap_or_default().rsplit([':', '|']).map(Self::whole);
         // Blender's FBX importer also adds a take or a layer at the end.
         let mut meaningful = parts.filter(|words| !words.0.iter().all(|word| is_filler(word)));
@@ -50,20 +50,20 @@ impl Words {
     }
 
     /// Whether it has any of these words, which have spaces between them.
-    pub fn any(&self, words: &str) -> bool {
+    pub(crate) fn any(&self, words: &str) -> bool {
         self.iter().any(|own| words.split(' ').any(|word| word == own))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
     /// 1 for the left, -1 for the right, and 0 for neither.
-    pub fn side(&self) -> f64 {
+    pub(crate) fn side(&self) -> f64 {
         f64::from(i8::from(self.any("left")) - i8::from(self.any("right")))
     }
 }

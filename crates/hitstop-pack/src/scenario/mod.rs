@@ -12,6 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 /// The buttons, by their names in a scenario.
+#[doc(hidden)]
 pub const BUTTONS: [(&str, Buttons); 11] = [
     ("1", Buttons::SLOT_1),
     ("2", Buttons::SLOT_2),
@@ -27,11 +28,12 @@ pub const BUTTONS: [(&str, Buttons); 11] = [
 ];
 
 /// The names of the ways in [`Heading::Own`].
+#[doc(hidden)]
 pub const OWN_WAYS: [(&str, Vec2); 4] =
     [("forward", Vec2::Y), ("back", Vec2::NEG_Y), ("left", Vec2::X), ("right", Vec2::NEG_X)];
 
 /// The kinds of event that a scenario can expect.
-pub const EVENTS: [&str; 20] = [
+pub(crate) const EVENTS: [&str; 20] = [
     "hit",
     "guarded",
     "move_started",
@@ -55,6 +57,7 @@ pub const EVENTS: [&str; 20] = [
 ];
 
 /// The letters of a timeline, with their meanings.
+#[doc(hidden)]
 pub const TIMELINE_LETTERS: [(char, &str); 13] = [
     ('.', "free"),
     ('s', "startup"),

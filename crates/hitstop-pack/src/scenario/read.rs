@@ -207,17 +207,17 @@ impl Reader<'_> {
         position(&what, name, names, self.report).map(|found| bindings[found].starts)
     }
 
-    pub fn counter(&mut self, name: &Name) -> Option<CounterId> {
+    pub(crate) fn counter(&mut self, name: &Name) -> Option<CounterId> {
         let names = self.rules.counters.iter().map(|counter| counter.name.as_str());
         position("counter", name, names, self.report).map(|found| CounterId(found as u8))
     }
 
-    pub fn index_of(&mut self, name: &Name) -> Option<usize> {
+    pub(crate) fn index_of(&mut self, name: &Name) -> Option<usize> {
         position("fighter", name, self.file.fighters.names().collect::<Vec<_>>().into_iter(), self.report)
     }
 
     /// The ticks that `frame` or `frames` names, if either is there.
-    pub fn span(&mut self, when: &file::When) -> Option<Range<usize>> {
+    pub(crate) fn span(&mut self, when: &file::When) -> Option<Range<usize>> {
         self.report.at_most_one(&when.source, &["frame", "frames"]);
         let tick = |time: crate::format::Time| time.nearest_tick(self.rules.mode.tick_hz) as usize;
         let (start, end, place) = match (when.frame, when.frames) {
@@ -228,7 +228,7 @@ impl Reader<'_> {
         Some(self.within(start..end.max(start.saturating_add(1)), place))
     }
 
-    pub fn within(&mut self, ticks: Range<usize>, place: Place) -> Range<usize> {
+    pub(crate) fn within(&mut self, ticks: Range<usize>, place: Place) -> Range<usize> {
         if ticks.end <= self.ticks {
             return ticks;
         }
@@ -237,7 +237,7 @@ impl Reader<'_> {
         0..self.ticks
     }
 
-    pub fn line_of(&self, place: Place) -> u32 {
+    pub(crate) fn line_of(&self, place: Place) -> u32 {
         Error::at("", self.text, place.offset, "", "").line
     }
 }

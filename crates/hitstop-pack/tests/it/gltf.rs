@@ -4,11 +4,11 @@ use base64::prelude::*;
 
 /// A figure 1.8 m tall in a file whose armature is scaled by `scale`. Its clip `Swing` takes a second, moves the hips 2 m
 /// forward and does not key the other joints. `Hand`'s parent is mirrored if `mirror` is -1.
-pub fn figure(scale: f64, mirror: f64) -> String {
+pub(crate) fn figure(scale: f64, mirror: f64) -> String {
     figure_swinging_for(1.0, scale, mirror)
 }
 
-pub fn figure_swinging_for(seconds: f64, scale: f64, mirror: f64) -> String {
+pub(crate) fn figure_swinging_for(seconds: f64, scale: f64, mirror: f64) -> String {
     let unit = 1.0 / scale;
     let floats = [0.0, seconds, 0.0, unit, 0.0, 0.0, unit, 2.0 * unit];
     let bytes = BASE64_STANDARD.encode(floats.map(|it| (it as f32).to_le_bytes()).as_flattened());

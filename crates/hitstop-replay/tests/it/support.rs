@@ -8,12 +8,12 @@ use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub fn default_rules(mode: &str) -> Arc<Rules> {
+pub(crate) fn default_rules(mode: &str) -> Arc<Rules> {
     Arc::new(Pack::embedded().compile(mode, None).unwrap())
 }
 
 /// Boxers who start within reach, with a jab of this damage.
-pub fn boxers(damage: u32) -> Arc<Rules> {
+pub(crate) fn boxers(damage: u32) -> Arc<Rules> {
     let boxer = format!(
         "slots.1 = 'jab'\nmoves.jab.length = 18
         moves.jab.hitboxes = {{ frames = '4-6', offset = [0, 1.3, 0.8], radius = 0.3, damage = {damage}, fixed.stun = 9 }}"
@@ -25,12 +25,12 @@ pub fn boxers(damage: u32) -> Arc<Rules> {
 }
 
 /// Bots at 100 ms and 10% loss.
-pub fn trial(rules: &Rules, ticks: u64) -> Trial {
+pub(crate) fn trial(rules: &Rules, ticks: u64) -> Trial {
     let conditions = Conditions::round_trip(Duration::from_millis(100)).with_loss(0.1);
     Trial { ticks, conditions, level: 7, ..Trial::new(rules) }
 }
 
-pub fn record(trial: Trial, rules: &Arc<Rules>, mut observe: impl FnMut(Played)) -> (Vec<u8>, TrialReport) {
+pub(crate) fn record(trial: Trial, rules: &Arc<Rules>, mut observe: impl FnMut(Played)) -> (Vec<u8>, TrialReport) {
     let (mut file, mut host) = (tempfile::tempfile().unwrap(), trial.host(rules.clone()));
     let (setting, out) = (Setting { waits: true, ..Setting::default() }, file.try_clone());
     let mut recorder = Recorder::start(&mut host, setting, || out).unwrap();
@@ -44,12 +44,12 @@ pub fn record(trial: Trial, rules: &Arc<Rules>, mut observe: impl FnMut(Played))
     (bytes, report.unwrap())
 }
 
-pub fn open(bytes: &[u8]) -> Result<Replay, Error> {
+pub(crate) fn open(bytes: &[u8]) -> Result<Replay, Error> {
     Replay::read(Cursor::new(bytes.to_vec()))
 }
 
 /// Reads all that a replay shows, and gives each sentence.
-pub fn read_through(replay: &mut Replay) -> Result<Vec<String>, Error> {
+pub(crate) fn read_through(replay: &mut Replay) -> Result<Vec<String>, Error> {
     let mut sentences = Vec::new();
     for elapsed in 0..replay.ticks() {
         let moment = replay.seek(replay.tick_at(elapsed))?;

@@ -1,3 +1,5 @@
+//! Reading glTF files, whole and broken, and sampling their poses.
+
 mod answers;
 mod broken;
 mod builder;

@@ -4,7 +4,7 @@ use crate::builder::{Gltf, bytes_of, load, pose};
 use serde_json::{Value, json};
 
 /// A file that uses most of what the loader reads.
-pub fn varied() -> Gltf {
+pub(crate) fn varied() -> Gltf {
     let wave = |count: usize| (0..count).map(|at| libm::sinf(at as f32 * 1.7 + 0.3)).collect::<Vec<_>>();
     let rotations = meshoptimizer_rs::codec::encode_filter_quat(2, 8, 12, &[0.5; 8], &mut Default::default()).unwrap();
     let mut file = crate::surface::skinned()

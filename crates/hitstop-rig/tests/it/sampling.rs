@@ -64,7 +64,7 @@ fn joints_without_keys_stay_at_rest() {
     pose.local[1].translation = DVec3::ZERO;
     rig.sample(0, 0.0, &mut pose);
     assert_near(pose.world[1].translation, [1.0, 5.0, 0.0]);
-    assert!(rig.clips()[0].animates(0) && !rig.clips()[0].animates(1));
+    assert_eq!(rig.clips()[0].nodes().collect::<Vec<_>>(), [0]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::builder::{Gltf, assert_near};
 use serde_json::json;
 
 /// Two vertices: one on joint 0, and one shared with joint 1, which has risen by 2 since it was bound.
-pub fn skinned() -> Gltf {
+pub(crate) fn skinned() -> Gltf {
     let mesh_node = json!({ "mesh": 0, "skin": 0, "translation": [50, 0, 0] });
     let mut file = Gltf::new(json!([{ "children": [1] }, { "translation": [0, 3, 0] }, mesh_node]));
     let position = file.floats(3, &[0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);

@@ -5,21 +5,21 @@ use hitstop_server::{Claims, Config, JoinKey, Secret, Server, Tls};
 use serde_json::{Value, json};
 use std::time::{Duration, SystemTime};
 
-pub const KEY: &[u8] = b"a key that only these tests use.";
+pub(crate) const KEY: &[u8] = b"a key that only these tests use.";
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub fn with_secret(server: &Server, secret: Secret) -> Invite {
+pub(crate) fn with_secret(server: &Server, secret: Secret) -> Invite {
     Invite { secret: Some(secret), ..server.invite().clone() }
 }
 
 /// Made from RFC 7515 alone, as a backend's own library would.
-pub fn jwt(header: Value, payload: Value, key: &[u8]) -> Secret {
+pub(crate) fn jwt(header: Value, payload: Value, key: &[u8]) -> Secret {
     let signed = [header, payload].map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
     let signature = ring::hmac::sign(&ring::hmac::Key::new(ring::hmac::HMAC_SHA256, key), signed.as_bytes());
     format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(signature)).into()
 }
 
-pub fn unix_s() -> u64 {
+pub(crate) fn unix_s() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs()
 }
 

@@ -9,13 +9,13 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 /// An HTTP server that keeps each request as `METHOD PATH BODY`.
-pub struct StandIn {
+pub(crate) struct StandIn {
     pub address: SocketAddr,
     requests: Receiver<String>,
 }
 
 impl StandIn {
-    pub fn start(mut answer: impl FnMut(&str) -> (u16, Vec<u8>) + Send + 'static) -> Self {
+    pub(crate) fn start(mut answer: impl FnMut(&str) -> (u16, Vec<u8>) + Send + 'static) -> Self {
         let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
         let address = listener.local_addr().unwrap();
         std::thread::spawn(move || {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, Message, WebSocket};
 
-pub struct Socket<S = TcpStream> {
+pub(crate) struct Socket<S = TcpStream> {
     pub socket: WebSocket<S>,
     pub frames: Vec<Vec<u8>>,
     /// The server's reason.
@@ -17,15 +17,15 @@ pub struct Socket<S = TcpStream> {
     pub id: u64,
 }
 
-pub fn vec3(x: f32, z: f32) -> Option<Vec3> {
+pub(crate) fn vec3(x: f32, z: f32) -> Option<Vec3> {
     Some(Vec3 { x, y: 0.0, z })
 }
 
-pub fn frame<M: ToServer>(message: M) -> Vec<u8> {
+pub(crate) fn frame<M: ToServer>(message: M) -> Vec<u8> {
     [&M::ID.to_le_bytes()[..], &message.encode_to_vec()].concat()
 }
 
-pub fn connect(server: &Server) -> TcpStream {
+pub(crate) fn connect(server: &Server) -> TcpStream {
     let stream = TcpStream::connect(server.address()).unwrap();
     stream.set_nodelay(true).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -33,11 +33,11 @@ pub fn connect(server: &Server) -> TcpStream {
 }
 
 impl Socket {
-    pub fn open(server: &Server) -> Self {
+    pub(crate) fn open(server: &Server) -> Self {
         Self::over(connect(server), None, |stream| stream).unwrap()
     }
 
-    pub fn join(server: &Server) -> Self {
+    pub(crate) fn join(server: &Server) -> Self {
         let mut socket = Self::open(server);
         let ack = socket.ask_to_join(CJoinReq::default());
         assert!(ack.success, "{}", ack.message);
@@ -46,7 +46,7 @@ impl Socket {
 }
 
 impl<S: std::io::Read + std::io::Write> Socket<S> {
-    pub fn over(stream: S, origin: Option<&str>, tcp: impl Fn(&S) -> &TcpStream) -> Result<Self, String> {
+    pub(crate) fn over(stream: S, origin: Option<&str>, tcp: impl Fn(&S) -> &TcpStream) -> Result<Self, String> {
         let mut request = "ws://127.0.0.1/ws".into_client_request().unwrap();
         if let Some(origin) = origin {
             request.headers_mut().insert("origin", origin.parse().unwrap());
@@ -56,26 +56,26 @@ impl<S: std::io::Read + std::io::Write> Socket<S> {
         Ok(Self { socket, frames: Vec::new(), closed: None, id: 0 })
     }
 
-    pub fn ask_to_join(&mut self, request: CJoinReq) -> SJoinAck {
+    pub(crate) fn ask_to_join(&mut self, request: CJoinReq) -> SJoinAck {
         self.send(request);
         let ack = self.wait_for(|_: &SJoinAck| true);
         self.id = ack.you.as_ref().map_or(0, |you| you.id);
         ack
     }
 
-    pub fn send(&mut self, message: impl ToServer) {
+    pub(crate) fn send(&mut self, message: impl ToServer) {
         self.socket.send(frame(message).into()).unwrap();
     }
 
-    pub fn walk(&mut self, x: f32, z: f32) {
+    pub(crate) fn walk(&mut self, x: f32, z: f32) {
         self.send(CActionReq { direction: vec3(x, z), ..CActionReq::default() });
     }
 
-    pub fn attack(&mut self, attack_sequence: u32, combo_step: u32, facing: Option<Vec3>) {
+    pub(crate) fn attack(&mut self, attack_sequence: u32, combo_step: u32, facing: Option<Vec3>) {
         self.send(CAttackReq { attack_sequence, combo_step, client_time_ms: 77, facing, slot: None });
     }
 
-    pub fn read(&mut self) -> &mut Self {
+    pub(crate) fn read(&mut self) -> &mut Self {
         while self.closed.is_none() {
             match self.socket.read() {
                 Ok(Message::Binary(frame)) => self.frames.push(frame.into()),
@@ -88,18 +88,18 @@ impl<S: std::io::Read + std::io::Write> Socket<S> {
         self
     }
 
-    pub fn all<M: ToClient>(&self) -> Vec<M> {
+    pub(crate) fn all<M: ToClient>(&self) -> Vec<M> {
         let bodies = self.frames.iter().filter_map(|frame| frame.strip_prefix(&M::ID.to_le_bytes()));
         bodies.map(|body| M::decode(body).unwrap()).collect()
     }
 
     /// Where the first such message is among all that it has been sent.
-    pub fn place_of<M: ToClient>(&self) -> usize {
+    pub(crate) fn place_of<M: ToClient>(&self) -> usize {
         self.frames.iter().position(|frame| frame.starts_with(&M::ID.to_le_bytes())).unwrap()
     }
 
     #[track_caller]
-    pub fn wait_for<M: ToClient>(&mut self, is_it: impl Fn(&M) -> bool) -> M {
+    pub(crate) fn wait_for<M: ToClient>(&mut self, is_it: impl Fn(&M) -> bool) -> M {
         let start = Instant::now();
         loop {
             if let Some(message) = self.read().all().into_iter().find(&is_it) {
@@ -110,13 +110,13 @@ impl<S: std::io::Read + std::io::Write> Socket<S> {
     }
 
     #[track_caller]
-    pub fn wait_for_close(&mut self) -> String {
+    pub(crate) fn wait_for_close(&mut self) -> String {
         crate::support::eventually(|| self.read().closed.is_some());
         self.closed.clone().unwrap()
     }
 }
 
-pub struct Plain {
+pub(crate) struct Plain {
     pub socket: UdpSocket,
     pub entity: u64,
     pub tick: u32,
@@ -124,7 +124,7 @@ pub struct Plain {
 }
 
 #[derive(Debug)]
-pub struct Datagram {
+pub(crate) struct Datagram {
     pub entity: u64,
     pub played: u32,
     pub tick: u32,
@@ -135,29 +135,29 @@ pub struct Datagram {
 }
 
 impl Plain {
-    pub const LEFT: u8 = 1 << 2;
-    pub const ATTACK: u8 = 1 << 7;
+    pub(crate) const LEFT: u8 = 1 << 2;
+    pub(crate) const ATTACK: u8 = 1 << 7;
 
-    pub fn new(server: &Server, entity: u64) -> Self {
+    pub(crate) fn new(server: &Server, entity: u64) -> Self {
         let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
         socket.connect(server.plain_address().unwrap()).unwrap();
         socket.set_nonblocking(true).unwrap();
         Self { socket, entity, tick: u32::MAX - 5, heard: Vec::new() }
     }
 
-    pub fn join(server: &Server, entity: u64) -> Self {
+    pub(crate) fn join(server: &Server, entity: u64) -> Self {
         let mut plain = Self::new(server, entity);
         crate::support::eventually(|| plain.send(0.0, 0.0, 0).newest(entity).is_some());
         plain
     }
 
-    pub fn packet(&self, x: f32, z: f32, flags: u8) -> Vec<u8> {
+    pub(crate) fn packet(&self, x: f32, z: f32, flags: u8) -> Vec<u8> {
         [&self.entity.to_le_bytes()[..], &self.tick.to_le_bytes(), &x.to_le_bytes(), &z.to_le_bytes(), &[flags, 0]]
             .concat()
     }
 
     /// Sends a packet, and reads what has come.
-    pub fn send(&mut self, x: f32, z: f32, flags: u8) -> &mut Self {
+    pub(crate) fn send(&mut self, x: f32, z: f32, flags: u8) -> &mut Self {
         self.tick = self.tick.wrapping_add(1);
         self.socket.send(&self.packet(x, z, flags)).unwrap();
         let mut bytes = [0; 100];
@@ -177,7 +177,7 @@ impl Plain {
         self
     }
 
-    pub fn newest(&self, entity: u64) -> Option<&Datagram> {
+    pub(crate) fn newest(&self, entity: u64) -> Option<&Datagram> {
         self.heard.iter().rfind(|it| it.entity == entity)
     }
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 const SECOND: Duration = Duration::from_secs(1);
 
 /// Runs `trial` beside a fight, which must be confirmed to its clients tick for tick all the while.
-pub fn beside_a_match(change: impl FnOnce(&mut Config), trial: impl FnOnce(&Server) + Send) {
+pub(crate) fn beside_a_match(change: impl FnOnce(&mut Config), trial: impl FnOnce(&Server) + Send) {
     let server = server(change);
     let mut crowd = Crowd::default();
     crowd.join(server.invite(), [as_bot(in_room("match")), as_bot(in_room("match"))]).unwrap();

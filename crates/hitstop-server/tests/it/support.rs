@@ -5,7 +5,7 @@ use std::io::Read;
 use std::time::{Duration, Instant};
 
 /// Only a test that is about to fail waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 
 const BOXER: &str = r#"
 slots.1 = "jab"
@@ -45,7 +45,7 @@ next = "waiting"
 "#;
 
 /// One boxer, an endless mode `sparring` for four, and a mode `bout` for two that lasts two seconds.
-pub fn pack() -> Pack {
+pub(crate) fn pack() -> Pack {
     let yard = "floor = { size = [400, 400] }\nspawns = [[-2, 0, 0], [2, 0, 0], [0, 0, 3], [0, 0, -3]]";
     Pack::from_files([
         ("pack.toml", "format = 1"),
@@ -58,37 +58,37 @@ pub fn pack() -> Pack {
 }
 
 /// A busy test machine must not look like an overloaded server.
-pub fn config() -> Config {
+pub(crate) fn config() -> Config {
     let listen = "127.0.0.1:0".parse().unwrap();
     let mut config = Config { listen, pack: Some(pack()), mode: Some("sparring".into()), ..Config::default() };
     config.limits.load = 1.0;
     config
 }
 
-pub fn server(change: impl FnOnce(&mut Config)) -> Server {
+pub(crate) fn server(change: impl FnOnce(&mut Config)) -> Server {
     let mut config = config();
     change(&mut config);
     Server::start(config).unwrap()
 }
 
-pub fn join() -> Join {
+pub(crate) fn join() -> Join {
     Join { pack: Some(pack()), ..Join::default() }
 }
 
-pub fn in_room(room: &str) -> Join {
+pub(crate) fn in_room(room: &str) -> Join {
     Join { room: Some(room.into()), ..join() }
 }
 
-pub fn as_bot(join: Join) -> Join {
+pub(crate) fn as_bot(join: Join) -> Join {
     Join { player: Player::bot(7), ..join }
 }
 
-pub fn named(name: &str) -> Join {
+pub(crate) fn named(name: &str) -> Join {
     Join { player: Player { name: Some(name.into()), ..Player::default() }, ..join() }
 }
 
 /// A session that is playing, with its character in view.
-pub fn enter(invite: &Invite, join: Join) -> Session {
+pub(crate) fn enter(invite: &Invite, join: Join) -> Session {
     let mut session = Session::join(invite, join).unwrap();
     until([&mut session], |[it]| {
         *it.status() == Status::Playing && it.character().is_none_or(|me| it.view().character(me).is_some())
@@ -97,7 +97,7 @@ pub fn enter(invite: &Invite, join: Join) -> Session {
 }
 
 #[track_caller]
-pub fn refusal(invite: &Invite, join: Join) -> (Reason, String) {
+pub(crate) fn refusal(invite: &Invite, join: Join) -> (Reason, String) {
     match Session::join(invite, join).err() {
         Some(Error::Refused { reason, message }) => (reason, message),
         other => panic!("expected a refusal, got {other:?}"),
@@ -106,7 +106,10 @@ pub fn refusal(invite: &Invite, join: Join) -> (Reason, String) {
 
 /// Keeps sessions up to date until something holds of them.
 #[track_caller]
-pub fn until<const N: usize>(mut sessions: [&mut Session; N], mut holds: impl FnMut(&mut [&mut Session; N]) -> bool) {
+pub(crate) fn until<const N: usize>(
+    mut sessions: [&mut Session; N],
+    mut holds: impl FnMut(&mut [&mut Session; N]) -> bool,
+) {
     let start = Instant::now();
     loop {
         sessions.iter_mut().for_each(|session| session.update());
@@ -119,26 +122,26 @@ pub fn until<const N: usize>(mut sessions: [&mut Session; N], mut holds: impl Fn
 }
 
 #[track_caller]
-pub fn eventually(mut holds: impl FnMut() -> bool) {
+pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
     until([], |_| holds());
 }
 
 /// Plays until the server has confirmed this many more ticks to each session.
 #[track_caller]
-pub fn play_ticks<const N: usize>(sessions: [&mut Session; N], ticks: i32) {
+pub(crate) fn play_ticks<const N: usize>(sessions: [&mut Session; N], ticks: i32) {
     let starts = sessions.each_ref().map(|session| session.confirmed_tick().unwrap());
     until(sessions, |all| {
         all.iter().zip(starts).all(|(it, start)| it.confirmed_tick().is_some_and(|now| now.since(start) >= ticks))
     });
 }
 
-pub fn http(invite: &Invite, method: &str, path: &str, bearer: Option<&Secret>, body: &str) -> (u16, String) {
+pub(crate) fn http(invite: &Invite, method: &str, path: &str, bearer: Option<&Secret>, body: &str) -> (u16, String) {
     let mut response = Request { method, path, bearer, body: body.as_bytes() }.send(invite).unwrap();
     let mut text = String::new();
     response.body.read_to_string(&mut text).unwrap();
     (response.status, text)
 }
 
-pub fn get(invite: &Invite, path: &str) -> (u16, String) {
+pub(crate) fn get(invite: &Invite, path: &str) -> (u16, String) {
     http(invite, "GET", path, None, "")
 }

@@ -39,11 +39,6 @@ impl Dummy {
         Self { behaviour, bot: Bot::new(rules, level, seed), cursor: 0, faced: None }
     }
 
-    /// What it does.
-    pub fn behaviour(&self) -> &Behaviour {
-        &self.behaviour
-    }
-
     /// What `me` does on the tick after `view`. Call it once per tick.
     pub fn input(&mut self, view: &View, rules: &Rules, me: CharacterId) -> Input {
         let Some(who) = view.character(me) else { return Input::default() };

@@ -29,12 +29,12 @@ struct Entry {
 }
 
 impl Hands {
-    pub fn let_go(&mut self) -> Input {
+    pub(crate) fn let_go(&mut self) -> Input {
         *self = Self { input: self.input.neutral(), ..Self::default() };
         self.input
     }
 
-    pub fn start_tick(&mut self, scene: &Scene, foe: Option<&Foe>) {
+    pub(crate) fn start_tick(&mut self, scene: &Scene, foe: Option<&Foe>) {
         self.was_held = self.input.held;
         self.input = self.input.neutral();
         self.settle_ticks = if scene.me.locked_ticks > 0 { 0 } else { self.settle_ticks.saturating_sub(1) };
@@ -46,50 +46,50 @@ impl Hands {
         }
     }
 
-    pub fn input(&self) -> Input {
+    pub(crate) fn input(&self) -> Input {
         self.input
     }
 
     /// Whether the character can start something, and the last press has had time to show.
-    pub fn are_free(&self, scene: &Scene) -> bool {
+    pub(crate) fn are_free(&self, scene: &Scene) -> bool {
         self.settle_ticks == 0 && scene.me.locked_ticks == 0 && scene.me.hitstop_ticks == 0
     }
 
-    pub fn lock(&mut self, foe: &Foe) {
+    pub(crate) fn lock(&mut self, foe: &Foe) {
         self.input.target = Some(foe.who.id);
     }
 
     /// Without a target, a character faces the way that it runs.
-    pub fn unlock(&mut self) {
+    pub(crate) fn unlock(&mut self) {
         self.input.target = None;
     }
 
-    pub fn look(&mut self, along: Vec3) {
+    pub(crate) fn look(&mut self, along: Vec3) {
         self.input.aim = Aim::along(along);
     }
 
-    pub fn push(&mut self, direction: Vec2) {
+    pub(crate) fn push(&mut self, direction: Vec2) {
         self.input.stick = Stick::new(direction);
     }
 
-    pub fn hold(&mut self, buttons: Buttons) {
+    pub(crate) fn hold(&mut self, buttons: Buttons) {
         self.input.held |= buttons;
     }
 
     /// Holds crouch, which is a press too if it was up.
-    pub fn crouch(&mut self) {
+    pub(crate) fn crouch(&mut self) {
         self.hold(Buttons::CROUCH);
         self.input.pressed |= Buttons::CROUCH.difference(self.was_held);
     }
 
-    pub fn tap(&mut self, scene: &Scene, buttons: Buttons) {
+    pub(crate) fn tap(&mut self, scene: &Scene, buttons: Buttons) {
         self.hold(buttons);
         self.input.pressed |= buttons;
         self.settle_ticks = scene.rules.mode.ticks_of_frames(SETTLE_FRAMES);
     }
 
     /// Makes a full jump, if there is one to make.
-    pub fn jump(&mut self, scene: &Scene) -> bool {
+    pub(crate) fn jump(&mut self, scene: &Scene) -> bool {
         let can = self.jump_ticks == 0 && scene.me.jumps_left > 0 && self.are_free(scene);
         if can {
             self.tap(scene, Buttons::JUMP);
@@ -99,7 +99,7 @@ impl Hands {
     }
 
     /// Guards against what comes from the front, in the way that the mode has.
-    pub fn guard(&mut self, scene: &Scene, low: bool) {
+    pub(crate) fn guard(&mut self, scene: &Scene, low: bool) {
         match scene.rules.mode.combat.guard {
             Some(Guard::HoldBack) => self.push(-scene.me.facing),
             Some(Guard::Button) => self.hold(Buttons::GUARD),
@@ -111,7 +111,7 @@ impl Hands {
     }
 
     /// Starts entering a binding, for a move that is to go `toward`.
-    pub fn perform(&mut self, scene: &Scene, binding: Binding, toward: Vec2) {
+    pub(crate) fn perform(&mut self, scene: &Scene, binding: Binding, toward: Vec2) {
         if binding.motion.is_some() {
             self.motion = Some(Entry { binding, step: 0, held_ticks: 0 });
             self.continue_motion(scene);
@@ -130,7 +130,7 @@ impl Hands {
     }
 
     /// Plays the next tick of a motion, if one is being entered.
-    pub fn continue_motion(&mut self, scene: &Scene) -> bool {
+    pub(crate) fn continue_motion(&mut self, scene: &Scene) -> bool {
         let Some(mut entry) = self.motion.take().filter(|_| !scene.me.state.is_hitstun()) else { return false };
         let Some(motion) = entry.binding.motion.map(|motion| &scene.rules[motion]) else { return false };
         let step = motion.steps[entry.step];

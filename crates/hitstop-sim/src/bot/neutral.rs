@@ -33,7 +33,7 @@ enum Intent {
 }
 
 impl Plan {
-    pub fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         self.ticks_left = 0;
         self.rests = true;
     }

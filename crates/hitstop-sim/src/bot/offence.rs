@@ -23,14 +23,14 @@ pub(super) struct FollowThrough {
 }
 
 impl FollowThrough {
-    pub fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         self.decided = None;
     }
 }
 
 impl Scene<'_> {
     /// The bindings that the bot could use now, from the ground or from the air.
-    pub fn options(&self, grounded: bool) -> impl Iterator<Item = Binding> {
+    pub(crate) fn options(&self, grounded: bool) -> impl Iterator<Item = Binding> {
         let stances = if grounded { Stances::STANDING | Stances::CROUCHING } else { Stances::AIRBORNE };
         self.kind.bindings.iter().copied().filter(move |binding| {
             let of = binding.starts;
@@ -41,7 +41,7 @@ impl Scene<'_> {
         })
     }
 
-    pub fn can_afford(&self, of: MoveId) -> bool {
+    pub(crate) fn can_afford(&self, of: MoveId) -> bool {
         let mut requires = self.rules[of].requires.iter();
         requires.all(|range| (range.min..=range.max).contains(&self.me.counters[usize::from(range.counter.0)]))
     }
@@ -54,11 +54,11 @@ impl Scene<'_> {
     }
 
     /// The options that would hit and leave the bot on the stage, each with the ticks until it hits.
-    pub fn strikes(&self, foe: &Foe, slack_m: f32) -> impl Iterator<Item = (Binding, u16)> {
+    pub(crate) fn strikes(&self, foe: &Foe, slack_m: f32) -> impl Iterator<Item = (Binding, u16)> {
         self.options(self.me.grounded).filter_map(move |binding| Some((binding, self.strike(binding, foe, slack_m)?)))
     }
 
-    pub fn strike(&self, binding: Binding, foe: &Foe, slack_m: f32) -> Option<u16> {
+    pub(crate) fn strike(&self, binding: Binding, foe: &Foe, slack_m: f32) -> Option<u16> {
         let of = binding.starts;
         let lead_ticks = lead_ticks(self, binding).saturating_sub(self.me.hitstop_ticks.into());
         let ticks = self.would_hit(of, foe, lead_ticks, slack_m)?;
@@ -197,7 +197,7 @@ impl Mind {
 
 impl Scene<'_> {
     /// How much landing a move is worth: its damage, and its launch against one who is ready to fly.
-    pub fn worth(&self, of: MoveId, foe: &Foe) -> f32 {
+    pub(crate) fn worth(&self, of: MoveId, foe: &Foe) -> f32 {
         let facts = self.facts(of);
         let ripeness = if foe.who.health(self.rules).is_none() { foe.who.damage.get() / 100.0 } else { 0.0 };
         facts.damage.max(1.0) + facts.growth * ripeness * 0.2

@@ -62,7 +62,7 @@ pub(super) enum Delivery {
 }
 
 impl Playbook {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let facts = |(index, of): (usize, &Move)| {
             let owns = |kind: &&Kind| kind.bindings.iter().any(|b| usize::from(b.starts.0) == index);
             let movement = &rules.kinds.iter().find(owns).unwrap_or(&rules.kinds[0]).movement;
@@ -71,7 +71,7 @@ impl Playbook {
         Self { moves: rules.moves.iter().enumerate().map(facts).collect() }
     }
 
-    pub fn stage(&self, of: MoveId, stage: u8) -> &Facts {
+    pub(crate) fn stage(&self, of: MoveId, stage: u8) -> &Facts {
         &self.moves[usize::from(of.0)][usize::from(stage)]
     }
 }
@@ -125,17 +125,17 @@ impl Facts {
     }
 
     /// The furthest that it hits, at a full charge.
-    pub fn reach_m(&self) -> f32 {
+    pub(crate) fn reach_m(&self) -> f32 {
         self.zones.iter().fold(0.0, |most, zone| zone.charged_far_m.max(most))
     }
 
     /// What its first hitbox does.
-    pub fn hit<'a>(&self, rules: &'a Rules) -> Option<&'a Hit> {
+    pub(crate) fn hit<'a>(&self, rules: &'a Rules) -> Option<&'a Hit> {
         rules[self.zones.first()?.hitbox].hit.as_ref()
     }
 
     /// Whether it strikes from a distance.
-    pub fn is_ranged(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_ranged(&self, rules: &Rules) -> bool {
         self.zones.first().is_some_and(|zone| !rules[zone.hitbox].melee && zone.charged_far_m > 3.0)
     }
 }

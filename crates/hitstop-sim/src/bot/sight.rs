@@ -40,7 +40,7 @@ pub(super) struct Eyes {
 }
 
 impl Eyes {
-    pub fn watch<'a>(&mut self, scene: &Scene<'a>, lag_ticks: u8) -> Option<Foe<'a>> {
+    pub(crate) fn watch<'a>(&mut self, scene: &Scene<'a>, lag_ticks: u8) -> Option<Foe<'a>> {
         let current = self.target.and_then(|(id, _)| scene.view.character(id)).filter(|who| scene.is_enemy(who));
         self.newest = (self.newest + 1) % TRAIL;
         let who = current.filter(|_| self.newest != 0).or_else(|| scene.nearest_enemy(current))?;
@@ -59,16 +59,16 @@ impl Eyes {
 }
 
 impl<'a> Scene<'a> {
-    pub fn is_enemy(&self, other: &CharacterView) -> bool {
+    pub(crate) fn is_enemy(&self, other: &CharacterView) -> bool {
         other.state.is_alive() && other.side() != self.me.side()
     }
 
-    pub fn enemies(&self) -> impl Iterator<Item = &'a CharacterView> {
+    pub(crate) fn enemies(&self) -> impl Iterator<Item = &'a CharacterView> {
         self.view.characters.iter().filter(|other| self.is_enemy(other))
     }
 
     /// Whether what this owner makes can hurt the bot. The arena's hazards have no owner.
-    pub fn is_hostile(&self, owner: Option<CharacterId>) -> bool {
+    pub(crate) fn is_hostile(&self, owner: Option<CharacterId>) -> bool {
         owner.and_then(|id| self.view.character(id)).is_none_or(|owner| owner.side() != self.me.side())
     }
 
@@ -81,34 +81,34 @@ impl<'a> Scene<'a> {
         self.enemies().min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
-    pub fn on_a_line(&self) -> bool {
+    pub(crate) fn on_a_line(&self) -> bool {
         self.rules.mode.plane == Plane::Line
     }
 
-    pub fn seconds(&self, ticks: u16) -> f32 {
+    pub(crate) fn seconds(&self, ticks: u16) -> f32 {
         f32::from(ticks) * self.rules.mode.tick_s()
     }
 
     /// The level direction and distance to a place.
-    pub fn bearing(&self, to: Vec3) -> (Vec2, f32) {
+    pub(crate) fn bearing(&self, to: Vec3) -> (Vec2, f32) {
         let offset = flat(to - self.me.position);
         let offset = if self.on_a_line() { offset.with_y(0.0) } else { offset };
         (offset.normalize_or(self.me.facing), offset.length())
     }
 
     /// The height of the ground that one at `place` would fall to.
-    pub fn ground_under(&self, place: Vec3) -> Option<f32> {
+    pub(crate) fn ground_under(&self, place: Vec3) -> Option<f32> {
         let arena = &self.rules.arena;
         arena.level.ground_below(place + Vec3::Y * 0.3, (place.y - arena.blast_zone.min.y).max(0.0))
     }
 
     /// Whether the level leaves a line from the bot's chest to the foe's.
-    pub fn sees(&self, foe: &Foe) -> bool {
+    pub(crate) fn sees(&self, foe: &Foe) -> bool {
         self.rules.arena.level.ray(self.chest(self.me, self.me.position), self.chest(foe.who, foe.position)).is_none()
     }
 
     /// Where to aim at `who`, with its feet at `place`.
-    pub fn chest(&self, who: &CharacterView, place: Vec3) -> Vec3 {
+    pub(crate) fn chest(&self, who: &CharacterView, place: Vec3) -> Vec3 {
         place + Vec3::Y * self.height_m(who) * 0.7
     }
 
@@ -121,12 +121,12 @@ impl<'a> Scene<'a> {
         self.rules[who.kind].height_m * share
     }
 
-    pub fn facts(&self, of: MoveId) -> &'a Facts {
+    pub(crate) fn facts(&self, of: MoveId) -> &'a Facts {
         self.playbook.stage(of, 0)
     }
 
     /// Where the foe will be, if it carries on. One on the ground is trusted to do so only in part.
-    pub fn predict(&self, foe: &Foe, seconds: f32) -> Vec3 {
+    pub(crate) fn predict(&self, foe: &Foe, seconds: f32) -> Vec3 {
         if foe.who.grounded {
             return foe.position + raised(flat(foe.velocity), 0.0) * seconds * 0.5;
         }
@@ -136,7 +136,7 @@ impl<'a> Scene<'a> {
     }
 
     /// How many ticks from now `of` would hit, if started in `lead_ticks` and its reach were `slack_m` longer.
-    pub fn would_hit(&self, of: MoveId, foe: &Foe, lead_ticks: u16, slack_m: f32) -> Option<u16> {
+    pub(crate) fn would_hit(&self, of: MoveId, foe: &Foe, lead_ticks: u16, slack_m: f32) -> Option<u16> {
         let facts = self.facts(of);
         if !facts.hit(self.rules)?.touches.contains(posture(foe.who)) {
             return None;
@@ -187,7 +187,7 @@ impl<'a> Scene<'a> {
 
 impl Zone {
     /// How long it travels to get this far.
-    pub fn flight_s(&self, scene: &Scene, range_m: f32) -> f32 {
+    pub(crate) fn flight_s(&self, scene: &Scene, range_m: f32) -> f32 {
         match self.delivery {
             Delivery::Flies { speed, .. } => (range_m - self.near_m).max(0.0) / speed,
             Delivery::Lobbed { ticks, .. } => scene.seconds(ticks),

@@ -21,7 +21,7 @@ pub(super) struct Skill {
 }
 
 impl Skill {
-    pub fn new(level: u8, rules: &Rules) -> Self {
+    pub(crate) fn new(level: u8, rules: &Rules) -> Self {
         let below_best = u16::from(9 - level.clamp(1, 9));
         let between = |best: f32, worst: f32| best + (worst - best) * f32::from(below_best) / 8.0;
         Self {

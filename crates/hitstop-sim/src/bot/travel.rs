@@ -25,7 +25,7 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub fn note_footing(&mut self, scene: &Scene) {
+    pub(crate) fn note_footing(&mut self, scene: &Scene) {
         if scene.me.grounded {
             self.footing = scene.me.position;
             self.landing = self.landing.filter(|&landing| scene.bearing(landing).0.dot(flat(scene.me.velocity)) > 0.0);
@@ -37,12 +37,12 @@ impl Route {
         self.detour.1 = self.detour.1.saturating_sub(1);
     }
 
-    pub fn side(&self) -> f32 {
+    pub(crate) fn side(&self) -> f32 {
         if self.lefthanded { 1.0 } else { -1.0 }
     }
 
     /// The best place to fall toward.
-    pub fn haven(&self, scene: &Scene) -> Vec3 {
+    pub(crate) fn haven(&self, scene: &Scene) -> Vec3 {
         let cost = |place: &Vec3| scene.bearing(*place).1 + 3.0 * (place.y - scene.me.position.y).max(0.0);
         let known = scene.rules.arena.spawns.iter().map(|spawn| spawn.position).chain([self.footing]);
         self.landing.or_else(|| known.min_by(|a, b| cost(a).total_cmp(&cost(b)))).unwrap_or(self.footing)
@@ -62,7 +62,7 @@ impl Scene<'_> {
     }
 
     /// Whether there is no drop off the stage this far along `direction`.
-    pub fn has_ground_along(&self, direction: Vec2, distance_m: f32) -> bool {
+    pub(crate) fn has_ground_along(&self, direction: Vec2, distance_m: f32) -> bool {
         let probes = (distance_m / 1.5).clamp(0.0, 12.0) as u8 + 1;
         let share = |probe: u8| f32::from(probe) / f32::from(probes);
         (1..=probes).all(|probe| self.is_over_something(self.ahead(direction, distance_m * share(probe))))

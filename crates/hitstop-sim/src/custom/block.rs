@@ -37,13 +37,13 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub fn new<S: Default + Serialize + DeserializeOwned>() -> Result<Self, Fault> {
+    pub(crate) fn new<S: Default + Serialize + DeserializeOwned>() -> Result<Self, Fault> {
         let differ: Differ = |ours, theirs| walk::first_difference(&read::<S>(ours)?, &read(theirs)?);
         let mut block = Self { state: ArrayVec::new(), cues_given: [0; MAX_CUES], differ: Some(differ) };
         block.write(&S::default()).map(|()| block)
     }
 
-    pub fn write(&mut self, state: &impl Serialize) -> Result<(), Fault> {
+    pub(crate) fn write(&mut self, state: &impl Serialize) -> Result<(), Fault> {
         if walk::holds_nan(state).ok_or(Fault::NotPlain)? {
             return Err(Fault::NotANumber);
         }
@@ -54,14 +54,14 @@ impl Block {
     }
 
     /// How `ours` and `theirs` differ, as states of the type that this block holds.
-    pub fn state_difference(&self, ours: &[u8], theirs: &[u8]) -> Option<String> {
+    pub(crate) fn state_difference(&self, ours: &[u8], theirs: &[u8]) -> Option<String> {
         (ours != theirs).then_some(())?;
         let named = self.differ.and_then(|differ| differ(ours, theirs));
         let field = named.or_else(|| walk::first_difference(&ours, &theirs))?;
         Some(format!("custom{}{field}", if field.starts_with(['[', ':']) { "" } else { "." }))
     }
 
-    pub fn first_difference(&self, other: &Self) -> Option<String> {
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<String> {
         let cues = || Some(format!("cues_given{}", walk::first_difference(&self.cues_given, &other.cues_given)?));
         self.state_difference(&self.state, &other.state).or_else(cues)
     }

@@ -14,7 +14,7 @@ pub(super) enum Brush {
 }
 
 impl Brush {
-    pub fn new(block: &Block) -> Self {
+    pub(crate) fn new(block: &Block) -> Self {
         let size = block.bounds.max - block.bounds.min;
         let normal = match block.kind {
             BlockKind::Floor | BlockKind::Solid => return Self::Box,
@@ -27,7 +27,7 @@ impl Brush {
         Self::Ramp(Plane { normal: normal.normalize_or(Vec3::Y), anchor: block.bounds.centre() })
     }
 
-    pub fn grown(&self, bounds: Aabb, body: Aabb) -> GrownBrush {
+    pub(crate) fn grown(&self, bounds: Aabb, body: Aabb) -> GrownBrush {
         let brush = match *self {
             // Feet stand on a slope itself, not on the corner of their box. Only one too steep for that is grown.
             Self::Ramp(slope) if slope.normal.y < LEAST_GROUND_NORMAL_Y => Self::Ramp(slope.holding(body)),
@@ -37,7 +37,7 @@ impl Brush {
     }
 
     /// Traces a line of no width, which slips through no seam. It may start on the surface.
-    pub fn ray(&self, bounds: Aabb, from: Vec3, to: Vec3) -> Trace {
+    pub(crate) fn ray(&self, bounds: Aabb, from: Vec3, to: Vec3) -> Trace {
         if let Self::Platform = self {
             let top = Plane { normal: Vec3::Y, anchor: bounds.max };
             let comes_down = from.y >= bounds.max.y - SKIN_M && to.y <= bounds.max.y && to.y < from.y;

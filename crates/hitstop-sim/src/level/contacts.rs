@@ -12,7 +12,7 @@ pub(super) struct Contacts([Vec3; 4]);
 
 impl Contacts {
     /// Notes a surface, met after a move of this squared length.
-    pub fn add(&mut self, normal: Vec3, moved_m2: f32) {
+    pub(crate) fn add(&mut self, normal: Vec3, moved_m2: f32) {
         if moved_m2 > REACH_M * REACH_M {
             *self = Self::default();
         }
@@ -22,17 +22,17 @@ impl Contacts {
         }
     }
 
-    pub fn without_ground(self) -> Self {
+    pub(crate) fn without_ground(self) -> Self {
         Self(self.0.map(|normal| if normal.y >= LEAST_GROUND_NORMAL_Y { Vec3::ZERO } else { normal }))
     }
 
     /// Whether they form a gully or a pit that a body can stand in, though each is too steep alone.
-    pub fn hold_up(&self) -> bool {
+    pub(crate) fn hold_up(&self) -> bool {
         self.0[1] != Vec3::ZERO && -self.slide(Vec3::NEG_Y).y < 1.0 - LEAST_GROUND_NORMAL_Y * LEAST_GROUND_NORMAL_Y
     }
 
     /// What is left of `velocity` along one surface, else along the crease of two, else nothing.
-    pub fn slide(&self, velocity: Vec3) -> Vec3 {
+    pub(crate) fn slide(&self, velocity: Vec3) -> Vec3 {
         let least = -1e-5 * velocity.abs().element_sum();
         let is_free = |way: &Vec3| self.0.iter().all(|normal| way.dot(*normal) >= least);
         let crease = |(a, b): (usize, usize)| {

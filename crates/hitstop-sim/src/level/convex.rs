@@ -23,17 +23,17 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub fn distance_m(self, point: Vec3) -> f32 {
+    pub(crate) fn distance_m(self, point: Vec3) -> f32 {
         self.normal.dot(point - self.anchor)
     }
 
     /// Where the origin of `body` is when the body rests against this plane.
-    pub fn holding(self, body: Aabb) -> Self {
+    pub(crate) fn holding(self, body: Aabb) -> Self {
         Self { anchor: self.anchor - Vec3::select(self.normal.cmplt(Vec3::ZERO), body.max, body.min), ..self }
     }
 
     /// Its height over or under `point`. It must not be upright.
-    pub fn height_at(self, point: Vec3) -> f32 {
+    pub(crate) fn height_at(self, point: Vec3) -> f32 {
         self.anchor.y - flat(self.normal).dot(flat(point - self.anchor)) / self.normal.y
     }
 
@@ -48,7 +48,7 @@ impl Plane {
     }
 
     /// Where a line that ends behind the plane crosses it.
-    pub fn touch(self, from: Vec3, to: Vec3) -> Touch {
+    pub(crate) fn touch(self, from: Vec3, to: Vec3) -> Touch {
         let (before, after) = (self.distance_m(from), self.distance_m(to));
         let share = if before > 0.0 { (before / (before - after)).min(1.0) } else { 0.0 };
         Touch { share, point: self.snap(from + (to - from) * share), normal: self.normal, one_way: false }
@@ -67,7 +67,7 @@ pub(super) enum Trace {
 impl Trace {
     /// Becomes `other` if that is met first. No tie depends on the order of the pieces, or on which way X points.
     #[inline]
-    pub fn keep_first(&mut self, other: Self) {
+    pub(crate) fn keep_first(&mut self, other: Self) {
         // Where a floor and a wall, or a solid and a platform, are met at once, the floor and the solid count.
         let rank = |share: f32, at: &Touch| (share, -at.normal.y, at.one_way, at.normal.z, -at.normal.dot(at.point));
         let rank = |trace: &Self| match trace {
@@ -80,7 +80,7 @@ impl Trace {
         }
     }
 
-    pub fn touch(self) -> Option<Touch> {
+    pub(crate) fn touch(self) -> Option<Touch> {
         match self {
             Self::Clear => None,
             Self::Touch(touch) | Self::Inside(touch) => Some(touch),

@@ -37,7 +37,7 @@ pub(crate) struct Detour {
 impl Detour {
     /// Where to head on this tick in place of `goal`. `None` if the straight way is open, or if there is no way.
     #[inline]
-    pub fn steer(&mut self, level: &Level, walker: Mover, goal: Vec3, tick_hz: u16) -> Option<Vec2> {
+    pub(crate) fn steer(&mut self, level: &Level, walker: Mover, goal: Vec3, tick_hz: u16) -> Option<Vec2> {
         self.ticks_left = self.ticks_left.saturating_sub(1);
         let is_there = self.via.is_some_and(|via| via.distance(flat(walker.position)) < REACHED_M);
         if (self.ticks_left == 0 || is_there) && walker.footing != Footing::Air {

@@ -18,7 +18,7 @@ const UPRIGHT_NORMAL_Y: f32 = 2e-3;
 
 impl Triangle {
     /// Whether it is a line or a point, or has a corner that is not finite. A level leaves such triangles out.
-    pub fn is_degenerate(&self) -> bool {
+    pub(crate) fn is_degenerate(&self) -> bool {
         self.normal().is_none()
     }
 
@@ -55,7 +55,7 @@ struct Facet {
 
 impl Mesh {
     /// Nothing, if no triangle has any area.
-    pub fn new(mut triangles: Vec<Triangle>) -> Option<Self> {
+    pub(crate) fn new(mut triangles: Vec<Triangle>) -> Option<Self> {
         triangles.retain(|triangle| !triangle.is_degenerate());
         let bounds = triangles.iter().map(Triangle::bounds).reduce(Aabb::union)?;
         let (mut flats, mut walls) = (Vec::new(), Vec::new());
@@ -73,7 +73,7 @@ impl Mesh {
 
     /// Visits the triangles that `body` may touch while its feet are in `region`.
     #[inline]
-    pub fn each_near(&self, body: Aabb, region: Aabb, mut visit: impl FnMut(&GrownFacet)) {
+    pub(crate) fn each_near(&self, body: Aabb, region: Aabb, mut visit: impl FnMut(&GrownFacet)) {
         let column = column(body);
         self.flats
             .each_in(region.plus(column), |bounds, facet| visit(&GrownFacet { facet, bounds, body: column, column }));
@@ -81,14 +81,14 @@ impl Mesh {
     }
 
     #[inline]
-    pub fn each_wall_near(&self, body: Aabb, region: Aabb, mut visit: impl FnMut(&GrownFacet)) {
+    pub(crate) fn each_wall_near(&self, body: Aabb, region: Aabb, mut visit: impl FnMut(&GrownFacet)) {
         let column = column(body);
         self.walls.each_in(region.plus(body), |bounds, facet| visit(&GrownFacet { facet, bounds, body, column }));
     }
 
     /// The height at which `body` stands at `to` after walking there, and whether on a platform. Nothing, unless the
     /// floor stays within `step_m` of its feet and no ceiling is near. Walls are not looked at.
-    pub fn floor_ahead(&self, body: Aabb, from: Vec3, to: Vec3, step_m: f32) -> Option<(f32, bool)> {
+    pub(crate) fn floor_ahead(&self, body: Aabb, from: Vec3, to: Vec3, step_m: f32) -> Option<(f32, bool)> {
         let (column, reach) = (column(body), Vec3::Y * step_m);
         let feet = Aabb::around(to, Vec3::new(column.max.x, f32::INFINITY, column.max.z));
         let (mut blocked, mut top) = (false, (f32::NEG_INFINITY, false));
@@ -107,7 +107,7 @@ impl Mesh {
         (!blocked && top.0 >= from.y - step_m).then_some(top)
     }
 
-    pub fn ray(&self, from: Vec3, to: Vec3, first: &mut Trace) {
+    pub(crate) fn ray(&self, from: Vec3, to: Vec3, first: &mut Trace) {
         for tree in [&self.flats, &self.walls] {
             let until = first.touch().map_or(to, |touch| touch.point);
             tree.each_along(from, until, 2.0 * SKIN_M, |_, facet| first.keep_first(facet.ray(from, to)));

@@ -99,7 +99,7 @@ pub struct Touch {
 
 impl Touch {
     /// Whether the surface is level enough to stand on: about 53° at most.
-    pub fn is_ground(&self) -> bool {
+    pub(crate) fn is_ground(&self) -> bool {
         self.normal.y >= convex::LEAST_GROUND_NORMAL_Y
     }
 }
@@ -119,11 +119,13 @@ impl Level {
     }
 
     /// Builds a level of triangles. Its clones share them.
+    #[doc(hidden)]
     pub fn of_triangles(triangles: Vec<Triangle>) -> Self {
         Self { mesh: Mesh::new(triangles).map(Arc::new), ..Self::default() }
     }
 
     /// A level of the same triangles, and these blocks.
+    #[doc(hidden)]
     pub fn with_blocks(&self, blocks: Vec<Block>) -> Self {
         let brushes = Tree::new(blocks.iter().map(|block| (block.bounds, Brush::new(block))).collect());
         Self { blocks, brushes, mesh: self.mesh.clone() }
@@ -161,11 +163,13 @@ impl Level {
     }
 
     /// Whether a body of this size, with its feet at `position`, is partly inside a solid.
+    #[doc(hidden)]
     pub fn traps(&self, position: Vec3, radius_m: f32, height_m: f32) -> bool {
         self.trace(body_box(radius_m, height_m), position, position).touch().is_some()
     }
 
     /// Where a body of this size comes to stand when lowered from `position`, if that is within `depth_m`.
+    #[doc(hidden)]
     pub fn stand(&self, position: Vec3, radius_m: f32, height_m: f32, depth_m: f32) -> Option<Vec3> {
         match self.trace(body_box(radius_m, height_m), position, position - Vec3::Y * depth_m) {
             Trace::Touch(touch) if touch.is_ground() => Some(touch.point),

@@ -28,7 +28,7 @@ pub(crate) struct Mover {
 impl Mover {
     /// Moves by its velocity, which loses its part into whatever is in the way.
     #[inline(always)]
-    pub fn advance(&mut self, level: &Level, seconds: f32) {
+    pub(crate) fn advance(&mut self, level: &Level, seconds: f32) {
         let is_airborne = self.footing == Footing::Air || self.velocity.y > 0.0;
         let seconds = if is_airborne { self.fly(level, seconds) } else { seconds };
         if self.footing != Footing::Air {
@@ -38,7 +38,7 @@ impl Mover {
     }
 
     /// Moves by a level distance, and keeps its velocity.
-    pub fn shove(&mut self, level: &Level, by: Vec2) {
+    pub(crate) fn shove(&mut self, level: &Level, by: Vec2) {
         let mut shoved = Self { velocity: raised(by, 0.0), ..*self };
         shoved.advance(level, 1.0);
         self.position = shoved.position;

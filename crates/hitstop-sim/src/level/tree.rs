@@ -35,7 +35,7 @@ impl<T> Default for Tree<T> {
 }
 
 impl<T> Tree<T> {
-    pub fn new(items: Vec<(Aabb, T)>) -> Self {
+    pub(crate) fn new(items: Vec<(Aabb, T)>) -> Self {
         let mut tree = Self { nodes: Vec::new(), items };
         if tree.items.len() > FEW_ITEMS {
             let mut centres: Vec<_> = tree.items.iter().map(|item| item.0.centre() + 0.0).zip(0..).collect();
@@ -46,7 +46,7 @@ impl<T> Tree<T> {
 
     /// Visits the items whose boxes touch `region`.
     #[inline]
-    pub fn each_in<'a>(&'a self, region: Aabb, mut visit: impl FnMut(Aabb, &'a T)) {
+    pub(crate) fn each_in<'a>(&'a self, region: Aabb, mut visit: impl FnMut(Aabb, &'a T)) {
         if self.nodes.is_empty() {
             let near = self.items.iter().filter(|(bounds, _)| bounds.overlaps(region));
             return near.for_each(|(bounds, item)| visit(*bounds, item));
@@ -60,7 +60,7 @@ impl<T> Tree<T> {
     }
 
     /// Visits the items whose boxes come within `margin_m` of a line, and perhaps a few more.
-    pub fn each_along(&self, from: Vec3, to: Vec3, margin_m: f32, mut visit: impl FnMut(Aabb, &T)) {
+    pub(crate) fn each_along(&self, from: Vec3, to: Vec3, margin_m: f32, mut visit: impl FnMut(Aabb, &T)) {
         if self.nodes.is_empty() {
             return self.each_in(Aabb::spanning(from, to).grown(margin_m), visit);
         }

@@ -35,6 +35,7 @@ pub struct Body {
 
 impl Body {
     /// A box that holds every hurtbox in every pose, whichever way the character faces.
+    #[doc(hidden)]
     pub fn measure(hurtboxes: &[Hurtbox], clips: &[Clip]) -> Aabb {
         let capsules = clips.iter().flat_map(|clip| clip.hurtboxes.iter().zip(hurtboxes.iter().cycle()));
         let ends = capsules.flat_map(|(at, hurtbox)| [(at.a, hurtbox.radius_m), (at.b, hurtbox.radius_m)]);

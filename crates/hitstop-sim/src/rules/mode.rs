@@ -54,7 +54,7 @@ impl Mode {
     }
 
     /// The nearest number of ticks to this many frames. Some time never rounds down to none.
-    pub fn ticks_of_frames(&self, frames: u16) -> u16 {
+    pub(crate) fn ticks_of_frames(&self, frames: u16) -> u16 {
         let ticks = (u32::from(frames) * u32::from(self.tick_hz) + 30) / 60;
         u16::try_from(ticks).unwrap_or(u16::MAX).max(frames.min(1))
     }

@@ -60,7 +60,7 @@ impl Aabb {
     }
 
     /// Everywhere that the origin of `other` can be while the two touch.
-    pub fn minus(self, other: Self) -> Self {
+    pub(crate) fn minus(self, other: Self) -> Self {
         Self { min: self.min - other.max, max: self.max - other.min }
     }
 
@@ -75,7 +75,7 @@ impl Aabb {
     }
 
     /// Whether they touch.
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         (self.min.x <= other.max.x && other.min.x <= self.max.x)
             && (self.min.z <= other.max.z && other.min.z <= self.max.z)
             && (self.min.y <= other.max.y && other.min.y <= self.max.y)
@@ -114,7 +114,7 @@ impl Frame {
     }
 
     /// A placement of the world, in this space.
-    pub fn localise(self, at: Placement) -> Placement {
+    pub(crate) fn localise(self, at: Placement) -> Placement {
         let back = Self { origin: Vec3::ZERO, facing: Vec2::new(-self.facing.x, self.facing.y) };
         back.place(Placement { a: at.a - self.origin, b: at.b - self.origin, up: at.up })
     }

@@ -116,16 +116,19 @@ impl Scratch {
     }
 
     /// The claims that came with the last tick's shots, and what came of each.
+    #[doc(hidden)]
     pub fn claims(&self) -> &[Claimed] {
         &self.claims
     }
 
     /// The characters that the last tick can have changed: all but the monsters that rest.
+    #[doc(hidden)]
     pub fn active(&self) -> impl ExactSizeIterator<Item = CharacterId> {
         self.crowd.active.iter().map(|&index| self.crowd.spots[index as usize].id)
     }
 
     /// The indices of the tracks that got a key on the last tick.
+    #[doc(hidden)]
     pub fn extended(&self) -> &[u32] {
         &self.extended
     }
@@ -137,6 +140,7 @@ impl Scratch {
 
     /// Calls `visit` with the index of each character, dead or alive, that was this near along the ground as the last tick
     /// began.
+    #[doc(hidden)]
     pub fn each_within(&self, centre: Vec3, distance_m: f32, visit: impl FnMut(usize)) {
         self.crowd.each_within(centre, distance_m, visit);
     }

@@ -76,7 +76,7 @@ impl Company {
         }
     }
 
-    pub fn reaches(&self, place: Vec3) -> bool {
+    pub(crate) fn reaches(&self, place: Vec3) -> bool {
         let column = line(place.x);
         self.0.get(line(place.z) % Self::SIDE).is_none_or(|row| row[column / 128 % 4] >> (column % 128) & 1 == 1)
     }

@@ -24,7 +24,7 @@ pub(super) struct Maker {
 
 impl Maker {
     /// Carries out an effect that makes a hitbox, projectile or cue.
-    pub fn make(&self, effect: &Effect, hitboxes: &mut Vec<Hitbox>, rules: &Rules, log: &mut Log) {
+    pub(crate) fn make(&self, effect: &Effect, hitboxes: &mut Vec<Hitbox>, rules: &Rules, log: &mut Log) {
         match *effect {
             Effect::Hitbox(def) => {
                 add(hitboxes, rules, self.hitbox(def, rules));
@@ -45,7 +45,7 @@ impl Maker {
         }
     }
 
-    pub fn hitbox(&self, def: HitboxId, rules: &Rules) -> Hitbox {
+    pub(crate) fn hitbox(&self, def: HitboxId, rules: &Rules) -> Hitbox {
         let Self { source, team, frame, pitch_rad, charge, wielded } = *self;
         let at = rules[def].solid(0, frame, pitch_rad, charge).at;
         let (life, victims, flying) = (Life::New, Default::default(), None);

@@ -16,11 +16,11 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    pub fn new(lock: TargetLock, from: Vec3, facing: Vec2, current: Option<CharacterId>) -> Self {
+    pub(crate) fn new(lock: TargetLock, from: Vec3, facing: Vec2, current: Option<CharacterId>) -> Self {
         Self { lock, from, facing, current, best: None }
     }
 
-    pub fn consider(&mut self, id: CharacterId, position: Vec3) {
+    pub(crate) fn consider(&mut self, id: CharacterId, position: Vec3) {
         let to = position - self.from;
         let distance_m = to.length();
         if distance_m > self.lock.range_m {
@@ -35,7 +35,7 @@ impl Choice {
         }
     }
 
-    pub fn best(&self) -> Option<CharacterId> {
+    pub(crate) fn best(&self) -> Option<CharacterId> {
         self.best.map(|(_, id)| id)
     }
 }

@@ -16,6 +16,7 @@ impl View {
     }
 
     /// The same, but with only the characters that the last tick, played with `scratch`, can have changed.
+    #[doc(hidden)]
     pub fn capture_active(&mut self, world: &World, rules: &Rules, scratch: &Scratch) {
         self.capture_match(world, rules);
         self.characters.extend(scratch.active().filter_map(|id| world.character(id, rules)));
@@ -25,6 +26,7 @@ impl View {
 
     /// Makes this a view of what is within the view distance of `me`, or under full sync of all. `scratch` is the one that
     /// `world`'s last tick was played with.
+    #[doc(hidden)]
     pub fn capture_around(&mut self, me: CharacterId, world: &World, rules: &Rules, scratch: &Scratch) {
         let Some(area) = rules.mode.area() else { return self.capture(world, rules) };
         self.capture_match(world, rules);
@@ -85,6 +87,7 @@ impl View {
 
 impl World {
     /// Fills `leaders` with the `most` players who have the most KOs, then the fewest deaths.
+    #[doc(hidden)]
     pub fn list_leaders(&self, most: usize, leaders: &mut Vec<Leader>, rules: &Rules) {
         leaders.clear();
         for &Character { id, team, score, .. } in self.players(rules) {

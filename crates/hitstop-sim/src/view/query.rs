@@ -30,6 +30,7 @@ impl View {
 
     /// Moves everything back toward where it was in `earlier`, for drawing between two ticks. With `progress` 0 the
     /// places and poses are `earlier`'s, and with 1 they stay as they are.
+    #[doc(hidden)]
     pub fn interpolate_from(&mut self, earlier: &View, rules: &Rules, progress: f32) {
         for now in &mut self.characters {
             let Some(was) = earlier.character(now.id).filter(|was| was.teleports == now.teleports) else { continue };

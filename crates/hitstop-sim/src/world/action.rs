@@ -47,7 +47,7 @@ pub(crate) enum BurstKind {
 }
 
 impl BurstKind {
-    pub fn of(self, movement: &Movement) -> Option<Burst> {
+    pub(crate) fn of(self, movement: &Movement) -> Option<Burst> {
         match self {
             Self::Dash => movement.dash,
             Self::Dodge => movement.dodge,
@@ -74,12 +74,12 @@ pub(crate) struct Attack {
 }
 
 impl Attack {
-    pub fn stage<'a>(&self, rules: &'a Rules) -> &'a Stage {
+    pub(crate) fn stage<'a>(&self, rules: &'a Rules) -> &'a Stage {
         &rules[self.of].stages[usize::from(self.stage)]
     }
 
     /// Whether the next stage follows this one, as things stand.
-    pub fn leads_on(&self, stage: &Stage) -> bool {
+    pub(crate) fn leads_on(&self, stage: &Stage) -> bool {
         match stage.chains {
             Chains::Never => false,
             Chains::OnPress => self.chained,
@@ -89,7 +89,7 @@ impl Attack {
     }
 
     /// The ticks left in this stage, and in those that are sure to follow.
-    pub fn ticks_left(&self, rules: &Rules) -> u16 {
+    pub(crate) fn ticks_left(&self, rules: &Rules) -> u16 {
         let stages = &rules[self.of].stages[usize::from(self.stage)..];
         let mut left = stages[0].ticks - 1 - self.age;
         let mut follows = self.leads_on(&stages[0]);

@@ -116,14 +116,14 @@ pub(crate) struct Tally {
 }
 
 impl Character {
-    pub fn new(id: CharacterId, kind: KindId, team: u8, colour: u8, rules: &Rules) -> Self {
+    pub(crate) fn new(id: CharacterId, kind: KindId, team: u8, colour: u8, rules: &Rules) -> Self {
         let mut character = Self { id, kind, team, colour, ..Self::default() };
         character.clear_record(rules);
         character
     }
 
     /// Forgets the match so far.
-    pub fn clear_record(&mut self, rules: &Rules) {
+    pub(crate) fn clear_record(&mut self, rules: &Rules) {
         self.score = Score { stocks: rules.mode.lives.stocks.unwrap_or(0), ..Score::default() };
         for (value, counter) in self.counters.iter_mut().zip(&rules.counters) {
             *value = counter.start;
@@ -131,7 +131,7 @@ impl Character {
     }
 
     /// Makes it whole, at a spawn point.
-    pub fn renew(&mut self, spawn: Spawn, rules: &Rules) {
+    pub(crate) fn renew(&mut self, spawn: Spawn, rules: &Rules) {
         let Self { id, kind, team, colour, teleports, input, counters, score, tally, .. } = *self;
         *self = Self { id, kind, team, colour, teleports, input, counters, score, tally, ..Self::default() };
         for (value, counter) in self.counters.iter_mut().zip(&rules.counters).filter(|(_, counter)| !counter.kept) {
@@ -141,7 +141,7 @@ impl Character {
     }
 
     /// Puts it somewhere, at rest and free to act.
-    pub fn place(&mut self, spawn: Spawn, rules: &Rules) {
+    pub(crate) fn place(&mut self, spawn: Spawn, rules: &Rules) {
         let kind = &rules[self.kind];
         let mut mover = kind.mover(spawn.position, Vec3::ZERO, Footing::Air);
         // A short drop tells whether there is ground just under its feet.
@@ -160,40 +160,40 @@ impl Character {
     }
 
     /// Turns toward `direction`, if that points anywhere.
-    pub fn face(&mut self, direction: Vec2, rules: &Rules) {
+    pub(crate) fn face(&mut self, direction: Vec2, rules: &Rules) {
         self.facing = rules.mode.plane.heading(direction).unwrap_or(self.facing);
     }
 
-    pub fn is_monster(&self) -> bool {
+    pub(crate) fn is_monster(&self) -> bool {
         self.team == MONSTER_TEAM
     }
 
     /// What drives it, if it is a monster.
-    pub fn brain<'a>(&self, rules: &'a Rules) -> Option<&'a Brain> {
+    pub(crate) fn brain<'a>(&self, rules: &'a Rules) -> Option<&'a Brain> {
         if self.is_monster() { rules[self.kind].brain.as_ref() } else { None }
     }
 
-    pub fn side(&self) -> Side {
+    pub(crate) fn side(&self) -> Side {
         Side::of(self.id, self.team)
     }
 
-    pub fn frame(&self) -> Frame {
+    pub(crate) fn frame(&self) -> Frame {
         Frame { origin: self.position, facing: self.facing }
     }
 
-    pub fn is_grounded(&self) -> bool {
+    pub(crate) fn is_grounded(&self) -> bool {
         self.footing != Footing::Air
     }
 
-    pub fn is_alive(&self) -> bool {
+    pub(crate) fn is_alive(&self) -> bool {
         !matches!(self.action, Action::Dead { .. } | Action::Out)
     }
 
-    pub fn holds(&self, buttons: Buttons) -> bool {
+    pub(crate) fn holds(&self, buttons: Buttons) -> bool {
         self.input.held.intersects(buttons)
     }
 
-    pub fn stance(&self) -> Stances {
+    pub(crate) fn stance(&self) -> Stances {
         match (self.is_grounded(), self.holds(Buttons::CROUCH)) {
             (false, _) => Stances::AIRBORNE,
             (true, true) => Stances::CROUCHING,
@@ -202,7 +202,7 @@ impl Character {
     }
 
     /// The stage that it is in, if that is the one that `source` came from.
-    pub fn attack_behind(&mut self, source: Source) -> Option<&mut Attack> {
+    pub(crate) fn attack_behind(&mut self, source: Source) -> Option<&mut Attack> {
         match &mut self.action {
             Action::Attack(attack) if self.tally.stages == source.activation => Some(attack),
             _ => None,
@@ -210,7 +210,7 @@ impl Character {
     }
 
     /// The running move, unless it leaves the pose alone.
-    pub fn posed_attack(&self, rules: &Rules) -> Option<Attack> {
+    pub(crate) fn posed_attack(&self, rules: &Rules) -> Option<Attack> {
         match self.action {
             Action::Attack(attack) if !attack.stage(rules).keeps_pose => Some(attack),
             _ => None,
@@ -218,7 +218,7 @@ impl Character {
     }
 
     /// Whether its stage waits for the slot to be let go.
-    pub fn is_charging(&self, attack: &Attack, rules: &Rules) -> bool {
+    pub(crate) fn is_charging(&self, attack: &Attack, rules: &Rules) -> bool {
         attack.stage(rules).charge.is_some_and(|charge| {
             let lets_go = charge.releases && attack.held_ticks >= charge.longest_ticks;
             charge.at == attack.age && !lets_go && attack.slot.is_some_and(|slot| self.holds(Buttons::slot(slot)))
@@ -226,7 +226,7 @@ impl Character {
     }
 
     /// How many more ticks it will be unable to act, as things stand, hitstop apart.
-    pub fn locked_ticks(&self, rules: &Rules) -> u16 {
+    pub(crate) fn locked_ticks(&self, rules: &Rules) -> u16 {
         let (down_ticks, wake_up_ticks) =
             rules.mode.combat.knockdown.map_or((0, 0), |rule| (rule.down_ticks, rule.wake_up_ticks));
         match self.action {
@@ -242,7 +242,7 @@ impl Character {
         }
     }
 
-    pub fn is_invulnerable(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_invulnerable(&self, rules: &Rules) -> bool {
         self.invulnerable_ticks > 0
             || match self.action {
                 Action::Burst { kind, age, .. } => {
@@ -254,12 +254,12 @@ impl Character {
             }
     }
 
-    pub fn is_armoured(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_armoured(&self, rules: &Rules) -> bool {
         matches!(self.action, Action::Attack(attack) if covers(&attack.stage(rules).armoured, attack.age))
     }
 
     /// Adds damage, or heals, and tells by how much that changed it.
-    pub fn take(&mut self, damage: Points, rules: &Rules) -> Points {
+    pub(crate) fn take(&mut self, damage: Points, rules: &Rules) -> Points {
         let most = match rules[self.kind].health {
             Health::Percent => MOST_PERCENT,
             Health::Bar(whole) => whole,
@@ -271,14 +271,14 @@ impl Character {
     }
 
     /// The share of its bar that it has lost, in percent; without a bar, its damage percent.
-    pub fn percent(&self, rules: &Rules) -> f32 {
+    pub(crate) fn percent(&self, rules: &Rules) -> f32 {
         match rules[self.kind].health {
             Health::Percent => self.damage.get(),
             Health::Bar(whole) => 100.0 * self.damage.get() / whole.get(),
         }
     }
 
-    pub fn change_counter(&mut self, change: CounterChange, rules: &Rules) {
+    pub(crate) fn change_counter(&mut self, change: CounterChange, rules: &Rules) {
         let (CounterChange::Add(id, amount) | CounterChange::Set(id, amount)) = change;
         let value = &mut self.counters[usize::from(id.0)];
         let base = if matches!(change, CounterChange::Add(..)) { *value } else { 0 };
@@ -286,7 +286,7 @@ impl Character {
     }
 
     /// Adds to each counter what it gains from the triggers that `happened`.
-    pub fn gain(&mut self, rules: &Rules, happened: impl Fn(Trigger) -> bool) {
+    pub(crate) fn gain(&mut self, rules: &Rules, happened: impl Fn(Trigger) -> bool) {
         for (value, counter) in self.counters.iter_mut().zip(&rules.counters) {
             for (_, amount) in counter.gains.iter().filter(|(trigger, _)| happened(*trigger)) {
                 *value = value.saturating_add(*amount).clamp(counter.min, counter.max);
@@ -295,13 +295,13 @@ impl Character {
     }
 
     /// Enters a state, and starts `clip` from 0.
-    pub fn show(&mut self, state: State, clip: ClipId) {
+    pub(crate) fn show(&mut self, state: State, clip: ClipId) {
         (self.state, self.state_ticks) = (state, 0);
         self.animation.start(clip);
     }
 
     /// The source of an event that comes from no timeline.
-    pub fn source(&self, activation: u16) -> Source {
+    pub(crate) fn source(&self, activation: u16) -> Source {
         Source { owner: Some(self.id), activation: u32::from(activation), entry: 0 }
     }
 }

@@ -48,7 +48,7 @@ impl Defence {
 }
 
 impl Character {
-    pub fn defence(&self, rules: &Rules) -> Defence {
+    pub(crate) fn defence(&self, rules: &Rules) -> Defence {
         let counters = rules.mode.combat.counter_hit.is_some();
         let mut defence = match self.action {
             Action::Stun(_) | Action::Held(_) => Defence::STUNNED,
@@ -70,7 +70,7 @@ impl Character {
         defence
     }
 
-    pub fn is_poised(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_poised(&self, rules: &Rules) -> bool {
         rules[self.kind].brain.as_ref().is_some_and(|brain| self.is_monster() && self.mind.is_poised(brain))
     }
 

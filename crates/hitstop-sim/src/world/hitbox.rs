@@ -49,23 +49,23 @@ pub(crate) struct Flying {
 }
 
 impl Hitbox {
-    pub fn solid(&self, rules: &Rules) -> Solid {
+    pub(crate) fn solid(&self, rules: &Rules) -> Solid {
         Solid { shape: rules[self.def].shape, at: self.at }
     }
 
     /// A box that holds it all through this tick.
-    pub fn swept_bounds(&self, rules: &Rules) -> Aabb {
+    pub(crate) fn swept_bounds(&self, rules: &Rules) -> Aabb {
         let solid = self.solid(rules);
         solid.bounds().union(Solid { at: self.previous, ..solid }.bounds())
     }
 
     /// Whether it can touch anybody on this tick.
-    pub fn is_armed(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_armed(&self, rules: &Rules) -> bool {
         matches!(self.life, Life::Live | Life::Ending)
             && self.flying.is_none_or(|flying| self.age >= rules[flying.def].arming_ticks)
     }
 
-    pub fn is_projectile_of(&self, owner: CharacterId, def: ProjectileId) -> bool {
+    pub(crate) fn is_projectile_of(&self, owner: CharacterId, def: ProjectileId) -> bool {
         self.source.owner == Some(owner)
             && matches!(self.life, Life::New | Life::Live)
             && self.flying.is_some_and(|flying| flying.def == def)

@@ -47,14 +47,14 @@ pub(crate) struct Mind {
 
 impl Mind {
     /// Whether hits do not stun it now.
-    pub fn is_poised(&self, brain: &Brain) -> bool {
+    pub(crate) fn is_poised(&self, brain: &Brain) -> bool {
         brain.poise.is_some_and(|poise| self.steadfast || self.shrugged < poise)
     }
 }
 
 impl Character {
     /// Has a monster take note of a tick's hits.
-    pub fn provoke(&mut self, brain: &Brain, damage: Points, stunned: bool) {
+    pub(crate) fn provoke(&mut self, brain: &Brain, damage: Points, stunned: bool) {
         let mind = &mut self.mind;
         if stunned {
             (mind.flinch_ticks, mind.shrugged, mind.steadfast) = (brain.flinch_ticks, Points::ZERO, true);

@@ -94,6 +94,7 @@ impl World {
     }
 
     /// The same, counting ticks from `tick`.
+    #[doc(hidden)]
     pub fn starting_at(rules: &Rules, seed: u64, tick: Tick) -> Self {
         let (limits, monsters) = (rules.mode.limits, &rules.arena.monsters);
         let mut world = Self { tick, ..Self::empty(rules, seed) };
@@ -130,6 +131,7 @@ impl World {
     }
 
     /// The id of the character at an index below [`population`](Self::population).
+    #[doc(hidden)]
     pub fn id_at(&self, index: usize) -> CharacterId {
         self.characters[index].id
     }
@@ -176,6 +178,7 @@ impl World {
     }
 
     /// Where each character has been, in order of id. There are none without area sync.
+    #[doc(hidden)]
     pub fn tracks(&self) -> &Tracks {
         &self.tracks
     }
@@ -230,6 +233,7 @@ impl World {
     }
 
     /// A character's place in the order of ids. It changes when an earlier one leaves.
+    #[doc(hidden)]
     pub fn index_of(&self, id: CharacterId) -> Option<usize> {
         index_of(&self.characters, id, |character| character.id)
     }

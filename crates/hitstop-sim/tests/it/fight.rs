@@ -6,24 +6,25 @@ use hitstop_sim::*;
 use std::sync::Arc;
 
 /// Starts in a fight that never ends.
-pub const ENDLESS: &str = "first_phase = 'test'\nphases.test.on_enter = 'reset_match'\n";
-pub const NO_HITSTOP: &str = "combat.hitstop = false\n";
-pub const FLAT: &str = "floor = { size = [200, 200] }\nspawns = [[-3, 0, 0], [3, 0, 0]]\n";
+pub(crate) const ENDLESS: &str = "first_phase = 'test'\nphases.test.on_enter = 'reset_match'\n";
+pub(crate) const NO_HITSTOP: &str = "combat.hitstop = false\n";
+pub(crate) const FLAT: &str = "floor = { size = [200, 200] }\nspawns = [[-3, 0, 0], [3, 0, 0]]\n";
 
 /// A move of 12 frames with a hitbox on frames 4 and 5. `hit` gives that hitbox's other keys.
-pub fn strike(name: &str, hit: &str) -> String {
+pub(crate) fn strike(name: &str, hit: &str) -> String {
     format!("[moves.{name}]\nlength = 12\nhitboxes = {{ frames = '4-5', offset = [0, 1.1, 0.8], {hit} }}\n")
 }
 
 /// A character whose first slot is a [`strike`].
-pub fn jabber(hit: &str) -> String {
+pub(crate) fn jabber(hit: &str) -> String {
     format!("slots.1 = 'jab'\n{}", strike("jab", hit))
 }
 
-pub const JAB: &str = "damage = 3, push = { distance = 0.2, length = 4, stun = 11 }, blockstun = 6, pushback = 0.1";
+pub(crate) const JAB: &str =
+    "damage = 3, push = { distance = 0.2, length = 4, stun = 11 }, blockstun = 6, pushback = 0.1";
 
 /// The rules of a pack with these files, and with `mode` laid over the built-in mode `base`.
-pub fn rules_of(base: &str, mode: &str, files: &[(&str, &str)]) -> Rules {
+pub(crate) fn rules_of(base: &str, mode: &str, files: &[(&str, &str)]) -> Rules {
     let mode = format!("extends = '{base}'\n{mode}");
     let usual = [("pack.toml", "format = 1"), ("arenas/test.toml", FLAT), ("modes/test.toml", &mode)];
     let usual = usual.into_iter().filter(|(path, _)| files.iter().all(|(given, _)| given != path));
@@ -31,16 +32,16 @@ pub fn rules_of(base: &str, mode: &str, files: &[(&str, &str)]) -> Rules {
     pack.compile("test", Some("test")).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
-pub fn id(player: usize) -> CharacterId {
+pub(crate) fn id(player: usize) -> CharacterId {
     CharacterId::new(player as u32 + 1).unwrap()
 }
 
 #[track_caller]
-pub fn assert_near(found: f32, wanted: f32) {
+pub(crate) fn assert_near(found: f32, wanted: f32) {
     assert!((found - wanted).abs() < 2e-3, "{found} is not {wanted}");
 }
 
-pub struct Fight {
+pub(crate) struct Fight {
     pub rules: Arc<Rules>,
     pub world: World,
     pub view: View,
@@ -53,7 +54,7 @@ pub struct Fight {
     start: Tick,
 }
 
-pub struct Player {
+pub(crate) struct Player {
     pub id: CharacterId,
     /// The way along X that its script's 6 points, and that it aims.
     pub forward: f32,
@@ -69,25 +70,25 @@ pub struct Player {
 
 impl Fight {
     /// Two of `character`, 1.2 m apart, under the arena's rules without hitstop.
-    pub fn arena(character: &str) -> Self {
+    pub(crate) fn arena(character: &str) -> Self {
         Self::under("arena", NO_HITSTOP, character)
     }
 
     /// The same under the duel's.
-    pub fn duel(character: &str) -> Self {
+    pub(crate) fn duel(character: &str) -> Self {
         Self::under("duel", NO_HITSTOP, character)
     }
 
-    pub fn under(base: &str, mode: &str, character: &str) -> Self {
+    pub(crate) fn under(base: &str, mode: &str, character: &str) -> Self {
         Self::new(rules_of(base, &format!("{ENDLESS}{mode}"), &[("characters/a.toml", character)]), 2).apart(1.2)
     }
 
     /// Players of the first kind who have just joined.
-    pub fn new(rules: impl Into<Arc<Rules>>, players: usize) -> Self {
+    pub(crate) fn new(rules: impl Into<Arc<Rules>>, players: usize) -> Self {
         Self::between(rules, &vec![KindId(0); players])
     }
 
-    pub fn between(rules: impl Into<Arc<Rules>>, kinds: &[KindId]) -> Self {
+    pub(crate) fn between(rules: impl Into<Arc<Rules>>, kinds: &[KindId]) -> Self {
         let rules = rules.into();
         let (world, scratch, view) = (World::new(&rules, 1), Scratch::new(&rules), View::default());
         let (events, commands, players) = Default::default();
@@ -98,7 +99,7 @@ impl Fight {
         fight
     }
 
-    pub fn join(&mut self, kind: KindId) {
+    pub(crate) fn join(&mut self, kind: KindId) {
         let id = self.players.last().map_or(self.world.next_id(), |last| last.id.next());
         self.commands.push(Command::Join { id, kind, team: None });
         let forward = if self.players.is_empty() { 1.0 } else { -1.0 };
@@ -107,11 +108,11 @@ impl Fight {
     }
 
     /// With the first two facing each other across the origin.
-    pub fn apart(self, distance_m: f32) -> Self {
+    pub(crate) fn apart(self, distance_m: f32) -> Self {
         self.at(&[[-distance_m / 2.0, 0.0, 0.0], [distance_m / 2.0, 0.0, 0.0]])
     }
 
-    pub fn at(mut self, places: &[[f32; 3]]) -> Self {
+    pub(crate) fn at(mut self, places: &[[f32; 3]]) -> Self {
         places.iter().enumerate().for_each(|(player, &place)| self.place(player, place));
         self.play(&[], 1);
         self.forget();
@@ -119,17 +120,17 @@ impl Fight {
     }
 
     /// Puts a player somewhere on the next tick.
-    pub fn place(&mut self, player: usize, position: [f32; 3]) {
+    pub(crate) fn place(&mut self, player: usize, position: [f32; 3]) {
         let Player { id, forward, .. } = self.players[player];
         self.commands.push(Command::Place(id, Spawn { position: position.into(), facing: Vec2::X * forward }));
     }
 
-    pub fn set_damage(&mut self, player: usize, damage: f32) {
+    pub(crate) fn set_damage(&mut self, player: usize, damage: f32) {
         self.commands.push(Command::SetDamage(self.players[player].id, Points::new(damage)));
     }
 
     /// Makes the next tick frame 1.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.events.clear();
         self.players.iter_mut().for_each(|player| player.timeline.clear());
         self.start = self.world.tick;
@@ -140,7 +141,7 @@ impl Fight {
     /// A word is one tick, or `N` ticks if it ends in `*N`. A digit is a direction on the number pad, and `z` is along Z.
     /// `a` to `f` are the slots, `j` is jump, `x` dash, `s` sprint and `g` guard. A small letter is a tap, and a capital
     /// is held.
-    pub fn play(&mut self, scripts: &[&str], ticks: usize) -> &mut Self {
+    pub(crate) fn play(&mut self, scripts: &[&str], ticks: usize) -> &mut Self {
         let mut scripts: Vec<_> = scripts.iter().map(|script| words(script)).collect();
         for _ in 0..ticks {
             let now = self.world.tick;
@@ -152,7 +153,7 @@ impl Fight {
         self
     }
 
-    pub fn step(&mut self, players: Vec<(CharacterId, Input)>) {
+    pub(crate) fn step(&mut self, players: Vec<(CharacterId, Input)>) {
         let (inputs, earlier) = (Inputs { players, commands: std::mem::take(&mut self.commands) }, self.events.len());
         let frozen: Vec<_> = self.view.characters.iter().filter(|it| it.hitstop_ticks > 0).map(|it| it.id).collect();
         tick(&mut self.world, &self.rules, &inputs, &mut self.scratch, &mut self.events);
@@ -166,32 +167,32 @@ impl Fight {
     }
 
     /// Plays neutral input until the phase is this one, and tells how many ticks that took.
-    pub fn until(&mut self, phase: &str) -> usize {
+    pub(crate) fn until(&mut self, phase: &str) -> usize {
         (1..20_000).find(|_| self.play(&[], 1).phase() == phase).unwrap_or_else(|| panic!("no phase {phase}"))
     }
 
-    pub fn phase(&self) -> &str {
+    pub(crate) fn phase(&self) -> &str {
         &self.rules[self.view.phase].name
     }
 
     #[track_caller]
-    pub fn expect(&mut self, player: usize, timeline: &str) -> &mut Self {
+    pub(crate) fn expect(&mut self, player: usize, timeline: &str) -> &mut Self {
         assert_eq!(self.players[player].timeline, timeline, "player {player}");
         self
     }
 
     /// The frames on which such events happened.
-    pub fn frames(&self, wanted: impl Fn(&Event) -> bool) -> Vec<i32> {
+    pub(crate) fn frames(&self, wanted: impl Fn(&Event) -> bool) -> Vec<i32> {
         self.events.iter().filter(|event| wanted(event)).map(|event| event.tick.since(self.start) + 1).collect()
     }
 
     /// The frames on which a player was hit.
-    pub fn hits_on(&self, player: usize) -> Vec<i32> {
+    pub(crate) fn hits_on(&self, player: usize) -> Vec<i32> {
         self.frames(|event| is_hit(event) && event.victim == Some(self.players[player].id))
     }
 
     /// The frame, move and stage of each start of a stage, such as `13 jab/1`.
-    pub fn starts(&self, player: usize) -> Vec<String> {
+    pub(crate) fn starts(&self, player: usize) -> Vec<String> {
         let own = self.events.iter().filter(|event| event.source.owner == Some(self.players[player].id));
         let describe = |event: &Event| match event.kind {
             EventKind::StageStarted { of, stage } => {
@@ -202,16 +203,16 @@ impl Fight {
         own.filter_map(describe).collect()
     }
 
-    pub fn damage(&self, player: usize) -> f32 {
+    pub(crate) fn damage(&self, player: usize) -> f32 {
         self[player].damage.get()
     }
 
     /// The monster of the arena's spawn point with this number, from 0.
-    pub fn monster(&self, number: usize) -> &CharacterView {
+    pub(crate) fn monster(&self, number: usize) -> &CharacterView {
         self.view.character(id(number)).unwrap()
     }
 
-    pub fn verdicts(&self) -> Vec<Verdict> {
+    pub(crate) fn verdicts(&self) -> Vec<Verdict> {
         self.scratch.contacts().iter().map(|contact| contact.verdict).collect()
     }
 }
@@ -223,11 +224,11 @@ impl std::ops::Index<usize> for Fight {
     }
 }
 
-pub fn is_hit(event: &Event) -> bool {
+pub(crate) fn is_hit(event: &Event) -> bool {
     matches!(event.kind, EventKind::Hit { .. })
 }
 
-pub fn words(script: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(script: &str) -> impl Iterator<Item = &str> {
     script.split_whitespace().flat_map(|word| {
         let (word, count) = word.split_once('*').unwrap_or((word, "1"));
         std::iter::repeat_n(word, count.parse().unwrap())

@@ -3,7 +3,7 @@
 use crate::fight::*;
 use hitstop_sim::{Event, EventKind};
 
-pub fn thrower(stage: &str, projectile: &str) -> String {
+pub(crate) fn thrower(stage: &str, projectile: &str) -> String {
     let event = "events = { frame = 4, projectile = 'p', offset = [0, 1, 0] }";
     format!("slots.1 = 'm'\n[moves.m]\nlength = 12\n{event}\n{stage}\n[projectiles.p]\n{projectile}\n")
 }

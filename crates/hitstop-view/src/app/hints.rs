@@ -11,7 +11,7 @@ use hitstop_sim::rules::{Guard, Plane};
 /// A longer message is cut on the screen, and whole in the terminal.
 const MAX_CHARS: usize = 500;
 
-pub fn shortened(words: &str) -> String {
+pub(crate) fn shortened(words: &str) -> String {
     let cut = words.char_indices().nth(MAX_CHARS).map(|(at, _)| at);
     cut.map_or_else(|| words.to_owned(), |at| format!("{}... (the rest is in the terminal)", &words[..at]))
 }

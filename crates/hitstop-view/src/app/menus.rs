@@ -12,7 +12,7 @@ use hitstop_pack::Entry;
 use std::net::Ipv4Addr;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Page {
+pub(crate) enum Page {
     Main,
     Host,
     Join,
@@ -44,7 +44,7 @@ impl Page {
 }
 
 #[derive(Default)]
-pub struct Menu {
+pub(crate) struct Menu {
     /// The open pages, each with its focused row. The last is shown.
     pub(super) pages: Vec<(Page, usize)>,
     invite: String,
@@ -54,7 +54,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         !self.pages.is_empty()
     }
 }

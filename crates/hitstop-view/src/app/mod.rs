@@ -29,7 +29,7 @@ const RAD_PER_COUNT: f32 = 0.0022;
 const RAD_PER_S: f32 = 3.2;
 const MAX_WARNINGS: usize = 3;
 
-pub struct App {
+pub(crate) struct App {
     pub egui: egui::Context,
     pub controls: Controls,
     pub settings: Settings,
@@ -62,7 +62,7 @@ pub struct App {
 
 impl App {
     /// Finds what is wrong with the options before any window opens.
-    pub fn check(options: &Options) -> Result<()> {
+    pub(crate) fn check(options: &Options) -> Result<()> {
         match &options.start {
             Start::Join(_) => Ok(()),
             Start::Watch { file, tick } => Watch::check(file, *tick).map(drop),
@@ -70,7 +70,7 @@ impl App {
         }
     }
 
-    pub fn new(mut options: Options) -> Result<Self> {
+    pub(crate) fn new(mut options: Options) -> Result<Self> {
         let egui = egui::Context::default();
         egui.set_theme(egui::Theme::Dark);
         egui.options_mut(|options| {
@@ -126,15 +126,15 @@ impl App {
         Ok(app)
     }
 
-    pub fn is_offline(&self) -> bool {
+    pub(crate) fn is_offline(&self) -> bool {
         self.game.is_offline() && self.joining.is_none()
     }
 
-    pub fn tick_s(&self) -> f32 {
+    pub(crate) fn tick_s(&self) -> f32 {
         self.watch.as_ref().map_or(self.game.rules().mode.tick_s(), Watch::tick_s)
     }
 
-    pub fn ticks_shown(&self) -> u32 {
+    pub(crate) fn ticks_shown(&self) -> u32 {
         match &self.watch {
             Some(watch) => watch.ticks_shown,
             None if self.joining.is_some() => 0,
@@ -142,7 +142,7 @@ impl App {
         }
     }
 
-    pub fn characters(&mut self) -> Vec<Shown> {
+    pub(crate) fn characters(&mut self) -> Vec<Shown> {
         match &self.watch {
             Some(watch) => watch.characters(),
             None if self.playing => self.game.characters(),
@@ -150,12 +150,12 @@ impl App {
         }
     }
 
-    pub fn wants_mouse(&self) -> bool {
+    pub(crate) fn wants_mouse(&self) -> bool {
         self.role() == Role::Played && self.game.rules().mode.plane == Plane::Free
     }
 
     /// Tells the player, on the screen and in the terminal.
-    pub fn warn(&mut self, words: String) {
+    pub(crate) fn warn(&mut self, words: String) {
         self.lines.push(words.clone());
         self.warnings.drain(..(self.warnings.len() + 1).saturating_sub(MAX_WARNINGS));
         self.warnings.push((words, 8.0));
@@ -165,7 +165,7 @@ impl App {
         std::mem::take(&mut self.game.flaws).into_iter().for_each(|flaw| self.warn(flaw));
     }
 
-    pub fn frame(&mut self, input: egui::RawInput, seconds: f32) -> egui::FullOutput {
+    pub(crate) fn frame(&mut self, input: egui::RawInput, seconds: f32) -> egui::FullOutput {
         self.controls.begin_frame(self.menu.is_open());
         self.follow_connection();
         self.follow_pack(seconds);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use egui::{Align2, vec2};
 use hitstop_pack::Pack;
 
-pub struct Reload {
+pub(crate) struct Reload {
     watcher: Watcher,
     /// What is wrong with the folder as it is now.
     pub error: Option<String>,

@@ -9,7 +9,7 @@ use winit::keyboard::KeyCode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Action {
+pub(crate) enum Action {
     Forward,
     Back,
     Left,
@@ -36,10 +36,10 @@ pub enum Action {
 use Action::*;
 
 impl Action {
-    pub const SLOTS: [Self; 6] = [Slot1, Slot2, Slot3, Slot4, Slot5, Slot6];
+    pub(crate) const SLOTS: [Self; 6] = [Slot1, Slot2, Slot3, Slot4, Slot5, Slot6];
 
     /// The actions that are simply one of an input's buttons.
-    pub fn with_buttons() -> impl Iterator<Item = (Self, Buttons)> {
+    pub(crate) fn with_buttons() -> impl Iterator<Item = (Self, Buttons)> {
         let others = [
             (Jump, Buttons::JUMP),
             (Dash, Buttons::DASH),
@@ -50,7 +50,7 @@ impl Action {
         Self::SLOTS.into_iter().zip((0..).map(Buttons::slot)).chain(others)
     }
 
-    pub fn label(self) -> String {
+    pub(crate) fn label(self) -> String {
         match self {
             Lock => "Lock on".into(),
             _ => format!("{self:?}").replace("Slot", "Slot ").replace("Look", "Look "),
@@ -61,16 +61,16 @@ impl Action {
 /// A set of bindings. The mode's plane picks the first player's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Layout {
+pub(crate) enum Layout {
     Open,
     Side,
     Second,
 }
 
 impl Layout {
-    pub const ALL: [Self; 3] = [Self::Open, Self::Side, Self::Second];
+    pub(crate) const ALL: [Self; 3] = [Self::Open, Self::Side, Self::Second];
 
-    pub fn of(plane: Plane, seat: usize) -> Self {
+    pub(crate) fn of(plane: Plane, seat: usize) -> Self {
         match (plane, seat) {
             (Plane::Free, _) => Self::Open,
             (Plane::Line, 0) => Self::Side,
@@ -78,12 +78,12 @@ impl Layout {
         }
     }
 
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         ["3D modes", "Side-on modes", "Second player"][self as usize]
     }
 
     /// Each of its actions, with the buttons that it has until the player changes them.
-    pub fn defaults(self) -> &'static [(Action, &'static [Button])] {
+    pub(crate) fn defaults(self) -> &'static [(Action, &'static [Button])] {
         [OPEN, SIDE, SECOND][self as usize]
     }
 }
@@ -157,10 +157,10 @@ const SECOND: &[(Action, &[Button])] = layout! {
 
 /// The player's changes to the default bindings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bindings(BTreeMap<Layout, BTreeMap<Action, Vec<Button>>>);
+pub(crate) struct Bindings(BTreeMap<Layout, BTreeMap<Action, Vec<Button>>>);
 
 impl Bindings {
-    pub fn buttons(&self, layout: Layout, action: Action) -> &[Button] {
+    pub(crate) fn buttons(&self, layout: Layout, action: Action) -> &[Button] {
         let changed = self.0.get(&layout).and_then(|actions| actions.get(&action)).map(Vec::as_slice);
         let default = || layout.defaults().iter().find(|&&(listed, _)| listed == action).map(|&(_, buttons)| buttons);
         changed.or_else(default).unwrap_or_default()
@@ -168,7 +168,7 @@ impl Bindings {
 
     /// Makes `button` the action's only key, or its only gamepad control, and takes it from the layout's other actions.
     /// Dash and sprint can share one: a tap and a hold.
-    pub fn bind(&mut self, layout: Layout, action: Action, button: Button) {
+    pub(crate) fn bind(&mut self, layout: Layout, action: Action, button: Button) {
         for &(other, _) in layout.defaults() {
             let mut buttons = self.buttons(layout, other).to_vec();
             if other == action {
@@ -183,7 +183,7 @@ impl Bindings {
         }
     }
 
-    pub fn reset(&mut self, layout: Layout) {
+    pub(crate) fn reset(&mut self, layout: Layout) {
         self.0.remove(&layout);
     }
 }

@@ -9,14 +9,14 @@ use winit::keyboard::KeyCode;
     untagged,
     expecting = "expected a key such as \"KeyW\" or \"Space\", or a button such as \"MouseLeft\" or \"PadSouth\""
 )]
-pub enum Button {
+pub(crate) enum Button {
     Key(KeyCode),
     Mouse(Mouse),
     Pad(Pad),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Mouse {
+pub(crate) enum Mouse {
     #[serde(rename = "MouseLeft")]
     Left,
     #[serde(rename = "MouseRight")]
@@ -33,7 +33,7 @@ macro_rules! pad_controls {
     ($($control:ident $name:literal $label:literal,)*) => {
         /// A gamepad's button, or one direction of one of its sticks.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum Pad {
+        pub(crate) enum Pad {
             $(#[serde(rename = $name)] $control,)*
         }
 
@@ -60,12 +60,12 @@ pad_controls! {
 }
 
 impl Button {
-    pub fn is_pad(self) -> bool {
+    pub(crate) fn is_pad(self) -> bool {
         matches!(self, Self::Pad(_))
     }
 
     /// What is printed on it.
-    pub fn label(self) -> String {
+    pub(crate) fn label(self) -> String {
         match self {
             Self::Key(KeyCode::ShiftLeft) => "Shift".into(),
             Self::Key(KeyCode::ControlLeft) => "Ctrl".into(),
@@ -83,7 +83,7 @@ impl Button {
 }
 
 impl Mouse {
-    pub fn of(button: winit::event::MouseButton) -> Option<Self> {
+    pub(crate) fn of(button: winit::event::MouseButton) -> Option<Self> {
         use winit::event::MouseButton;
         match button {
             MouseButton::Left => Some(Self::Left),

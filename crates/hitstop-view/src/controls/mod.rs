@@ -5,9 +5,9 @@ mod button;
 #[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_gamepads.rs")]
 mod gamepads;
 
-pub use bindings::{Action, Bindings, Layout};
-pub use button::{Button, Mouse, Pad};
-pub use gamepads::Gamepads;
+pub(crate) use bindings::{Action, Bindings, Layout};
+pub(crate) use button::{Button, Mouse, Pad};
+pub(crate) use gamepads::Gamepads;
 
 use glam::Vec2;
 use hitstop_sim::Buttons;
@@ -20,7 +20,7 @@ const PRESSED: f32 = 0.5;
 const MAX_WAITING: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Device {
+pub(crate) enum Device {
     /// The keyboard and mouse.
     Desk,
     /// A gamepad, by its number.
@@ -30,7 +30,7 @@ pub enum Device {
 
 /// Every device's buttons. A press counts on a frame even if it was over before that frame began.
 #[derive(Default)]
-pub struct Controls {
+pub(crate) struct Controls {
     /// How far each is pressed, from 0 to 1.
     held: BTreeMap<(Device, Button), f32>,
     pressed: Vec<(Device, Button)>,
@@ -46,7 +46,7 @@ pub struct Controls {
 
 impl Controls {
     /// Notes how far a button is pressed now, from 0 to 1.
-    pub fn set(&mut self, device: Device, button: Button, value: f32) {
+    pub(crate) fn set(&mut self, device: Device, button: Button, value: f32) {
         let was = self.held.insert((device, button), value).unwrap_or(0.0);
         if was < PRESSED && value >= PRESSED && self.waiting.len() < MAX_WAITING {
             self.on_pad = button.is_pad();
@@ -55,12 +55,12 @@ impl Controls {
     }
 
     /// Lets go of everything on a device that is gone, or that the window no longer hears.
-    pub fn release(&mut self, gone: Device) {
+    pub(crate) fn release(&mut self, gone: Device) {
         self.held.retain(|&(device, _), _| device != gone);
     }
 
     /// A menu takes its presses `singly`, so that they keep their order however slow the frames are.
-    pub fn begin_frame(&mut self, singly: bool) {
+    pub(crate) fn begin_frame(&mut self, singly: bool) {
         self.waiting.retain(|press| {
             let waits = self.pressed.contains(press) || (singly && !self.pressed.is_empty());
             self.pressed.extend((!waits).then_some(*press));
@@ -68,22 +68,22 @@ impl Controls {
         });
     }
 
-    pub fn end_frame(&mut self) {
+    pub(crate) fn end_frame(&mut self) {
         self.pressed.clear();
         self.motion = Vec2::ZERO;
     }
 
     /// This frame's presses, on any device.
-    pub fn presses(&self) -> impl Iterator<Item = Button> {
+    pub(crate) fn presses(&self) -> impl Iterator<Item = Button> {
         self.pressed.iter().map(|&(_, button)| button)
     }
 
-    pub fn key_pressed(&self, key: KeyCode) -> bool {
+    pub(crate) fn key_pressed(&self, key: KeyCode) -> bool {
         self.presses().any(|button| button == Button::Key(key))
     }
 
     /// The controls of one of `seats` players. With two, the newest gamepad is the second's.
-    pub fn seat<'a>(&'a self, bindings: &'a Bindings, layout: Layout, seat: usize, seats: usize) -> Hands<'a> {
+    pub(crate) fn seat<'a>(&'a self, bindings: &'a Bindings, layout: Layout, seat: usize, seats: usize) -> Hands<'a> {
         let (first, second) = self.pads.split_at(self.pads.len().saturating_sub(seats.saturating_sub(1)));
         Hands { controls: self, bindings, layout, pads: if seat == 0 { first } else { second } }
     }
@@ -91,7 +91,7 @@ impl Controls {
 
 /// One player's controls.
 #[derive(Clone, Copy)]
-pub struct Hands<'a> {
+pub(crate) struct Hands<'a> {
     controls: &'a Controls,
     bindings: &'a Bindings,
     layout: Layout,
@@ -106,12 +106,12 @@ impl Hands<'_> {
         })
     }
 
-    pub fn pressed(&self, action: Action) -> bool {
+    pub(crate) fn pressed(&self, action: Action) -> bool {
         self.bound(action).any(|bound| self.controls.pressed.contains(&bound))
     }
 
     /// From 0 to 1. A tap that is already over counts in full for one frame.
-    pub fn value(&self, action: Action) -> f32 {
+    pub(crate) fn value(&self, action: Action) -> f32 {
         let value = |bound| match self.controls.held.get(&bound).copied().unwrap_or(0.0) {
             value if value < PRESSED && self.controls.pressed.contains(&bound) => 1.0,
             value => value,
@@ -120,21 +120,21 @@ impl Hands<'_> {
     }
 
     /// Right and away.
-    pub fn stick(&self) -> Vec2 {
+    pub(crate) fn stick(&self) -> Vec2 {
         Vec2::new(self.axis(Action::Left, Action::Right), self.axis(Action::Back, Action::Forward))
     }
 
     /// Right and down.
-    pub fn look(&self) -> Vec2 {
+    pub(crate) fn look(&self) -> Vec2 {
         Vec2::new(self.axis(Action::LookLeft, Action::LookRight), self.axis(Action::LookUp, Action::LookDown))
     }
 
-    pub fn axis(&self, less: Action, more: Action) -> f32 {
+    pub(crate) fn axis(&self, less: Action, more: Action) -> f32 {
         self.value(more) - self.value(less)
     }
 
     /// The buttons that are held, and those that were pressed in this frame.
-    pub fn buttons(&self) -> (Buttons, Buttons) {
+    pub(crate) fn buttons(&self) -> (Buttons, Buttons) {
         let those = |test: &dyn Fn(Action) -> bool| {
             Action::with_buttons().filter(|&(action, _)| test(action)).map(|(_, button)| button).collect()
         };
@@ -142,7 +142,7 @@ impl Hands<'_> {
     }
 
     /// The name of the action's button, on the kind of device in use.
-    pub fn label(&self, action: Action) -> String {
+    pub(crate) fn label(&self, action: Action) -> String {
         let on_pad = self.controls.on_pad && !self.pads.is_empty();
         let button = self.bindings.buttons(self.layout, action).iter().find(|button| button.is_pad() == on_pad);
         button.map_or_else(|| "-".into(), |button| button.label())

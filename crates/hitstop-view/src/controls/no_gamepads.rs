@@ -1,13 +1,13 @@
 //! Stands in for gamepads in a build without them.
 
-pub enum Gamepads {}
+pub(crate) enum Gamepads {}
 
 impl Gamepads {
-    pub fn open() -> Option<Self> {
+    pub(crate) fn open() -> Option<Self> {
         None
     }
 
-    pub fn poll(&mut self, _: &mut super::Controls) {
+    pub(crate) fn poll(&mut self, _: &mut super::Controls) {
         match *self {}
     }
 }

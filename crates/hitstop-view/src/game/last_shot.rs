@@ -16,7 +16,7 @@ const SERVER: Vec3 = rgb(0xff4fd8);
 const NEAR_M: f32 = 3.0;
 
 #[derive(Default)]
-pub struct LastShot {
+pub(crate) struct LastShot {
     /// The characters on the screen as the last input was given.
     seen: Vec<CharacterView>,
     /// The tick of a press that may not have been played yet. It keeps the picture that it was made on.
@@ -43,14 +43,14 @@ struct Struck {
 
 impl LastShot {
     /// Call it as input is given.
-    pub fn look(&mut self, view: &View, presses: bool) {
+    pub(crate) fn look(&mut self, view: &View, presses: bool) {
         if self.pressed_on != Some(view.tick) {
             self.seen.clone_from(&view.characters);
             self.pressed_on = presses.then_some(view.tick);
         }
     }
 
-    pub fn hear(&mut self, &Notice { event, status, first }: &Notice, me: CharacterId) {
+    pub(crate) fn hear(&mut self, &Notice { event, status, first }: &Notice, me: CharacterId) {
         if event.source.owner != Some(me) || status == Certainty::Cancelled {
             return;
         }
@@ -67,7 +67,7 @@ impl LastShot {
         }
     }
 
-    pub fn draw(&self, frame: &mut Frame, shapes: &Shapes, rules: &Rules) {
+    pub(crate) fn draw(&self, frame: &mut Frame, shapes: &Shapes, rules: &Rules) {
         let Some(shot) = &self.shot else { return };
         frame.picture.beam(Figure::Band, shot.from, shot.to, 0.012, paint(CLIENT, 0.9));
         for body in shot.target(rules).into_iter() {
@@ -91,7 +91,7 @@ impl LastShot {
     }
 
     /// What the screen and the server each made of it.
-    pub fn verdicts(&self, rules: &Rules) -> Option<[String; 2]> {
+    pub(crate) fn verdicts(&self, rules: &Rules) -> Option<[String; 2]> {
         let shot = self.shot.as_ref()?;
         let part = |struck: Struck| {
             let hurtbox = shot.body(struck.victim).and_then(|it| rules[it.kind].body.hurtboxes.get(struck.hurtbox));

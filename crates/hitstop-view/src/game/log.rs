@@ -4,7 +4,7 @@ use crate::Shown;
 use crate::hud::Sheet;
 use hitstop_sim::{CharacterView, Event, EventKind};
 
-pub fn describe(event: &Event, sheet: &Sheet) -> Option<String> {
+pub(crate) fn describe(event: &Event, sheet: &Sheet) -> Option<String> {
     let rules = sheet.moment.rules;
     let name = |id: Option<_>| id.map_or("The arena".into(), |id| sheet.name(id));
     let (owner, victim) = (name(event.source.owner), name(event.victim));
@@ -22,7 +22,7 @@ pub fn describe(event: &Event, sheet: &Sheet) -> Option<String> {
     Some(format!("tick {}: {words}", event.tick))
 }
 
-pub fn characters(sheet: &Sheet) -> Vec<Shown> {
+pub(crate) fn characters(sheet: &Sheet) -> Vec<Shown> {
     let shown = |character: &CharacterView| Shown {
         id: character.id.get(),
         name: sheet.name(character.id),

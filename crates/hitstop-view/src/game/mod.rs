@@ -6,7 +6,7 @@ mod pilot;
 mod sight;
 mod start;
 
-pub use start::seats_two;
+pub(crate) use start::seats_two;
 
 use crate::controls::Hands;
 use crate::hud::flow::is_practice;
@@ -28,7 +28,7 @@ const LONGEST_FRAME_S: f32 = 0.25;
 
 /// What the window is to do with a game in one frame.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub(crate) enum Role {
     Played,
     /// A menu is over it, so hands are off and a match at this machine waits.
     Covered,
@@ -36,7 +36,7 @@ pub enum Role {
     Backdrop,
 }
 
-pub struct Game {
+pub(crate) struct Game {
     pub session: Session,
     /// The server that this player hosts. It is dropped after the session, which leaves it first.
     pub server: Option<Server>,
@@ -56,7 +56,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(session: Session, server: Option<Server>, setup: &Setup) -> Result<Self> {
+    pub(crate) fn new(session: Session, server: Option<Server>, setup: &Setup) -> Result<Self> {
         let (rules, mut flaws) = (session.rules(), Vec::new());
         Ok(Self {
             show: Show::new(rules, session.pack().looks(rules)?, &mut flaws),
@@ -75,7 +75,7 @@ impl Game {
     }
 
     /// A match against bots, or training if the rules put nothing at stake.
-    pub fn alone(pack: &Pack, setup: &Setup) -> Result<Self> {
+    pub(crate) fn alone(pack: &Pack, setup: &Setup) -> Result<Self> {
         let rules = setup.rules(pack)?;
         let mut game = Self::new(setup.offline(pack, &rules, is_practice(&rules), &mut ())?, None, setup)?;
         game.training = is_practice(&rules).then(|| Training::new(&mut game.session, game.seats, setup.bot_level));
@@ -84,7 +84,7 @@ impl Game {
     }
 
     /// Bots in the setup's mode and arena, already fighting.
-    pub fn backdrop(pack: &Pack, setup: &Setup) -> Result<Self> {
+    pub(crate) fn backdrop(pack: &Pack, setup: &Setup) -> Result<Self> {
         let setup = Setup {
             bots: None,
             bot_level: 6,
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// Goes on with training under another pack's rules. With an error, nothing changes.
-    pub fn reload(&mut self, pack: &Pack, setup: &Setup) -> Result<()> {
+    pub(crate) fn reload(&mut self, pack: &Pack, setup: &Setup) -> Result<()> {
         let names = Setup {
             mode: Some(self.rules().mode.name.clone()),
             arena: Some(self.rules().arena.name.clone()),
@@ -118,20 +118,20 @@ impl Game {
         Ok(())
     }
 
-    pub fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         self.session.rules()
     }
 
-    pub fn is_offline(&self) -> bool {
+    pub(crate) fn is_offline(&self) -> bool {
         self.session.room().is_none()
     }
 
-    pub fn ticks_shown(&self) -> u32 {
+    pub(crate) fn ticks_shown(&self) -> u32 {
         self.first_tick.map_or(0, |first| self.session.view().tick.since(first).max(0) as u32)
     }
 
     /// Plays one frame, and fills its picture. `hands` has one entry for each seat.
-    pub fn play(&mut self, frame: &mut Frame, hands: &[Hands], role: Role) {
+    pub(crate) fn play(&mut self, frame: &mut Frame, hands: &[Hands], role: Role) {
         self.players.clear();
         self.players.extend(
             (0..self.seats).filter(|_| role != Role::Backdrop).filter_map(|seat| self.session.player_character(seat)),
@@ -190,7 +190,7 @@ impl Game {
         act(&mut self.show, &moment, &self.events, training.as_ref())
     }
 
-    pub fn draw_hud(&mut self, frame: &Frame, hands: &[Hands]) {
+    pub(crate) fn draw_hud(&mut self, frame: &Frame, hands: &[Hands]) {
         self.with_moment(|show, moment, _, training| {
             if show.volumes {
                 crate::hud::brains::draw(frame.canvas, moment, &frame.picture.eye);
@@ -201,13 +201,13 @@ impl Game {
     }
 
     /// A line for each of this frame's phases, hits and knockouts.
-    pub fn describe_events(&mut self, lines: &mut Vec<String>) {
+    pub(crate) fn describe_events(&mut self, lines: &mut Vec<String>) {
         self.with_moment(|show, moment, events, _| {
             lines.extend(events.iter().filter_map(|event| log::describe(event, &show.sheet(moment))))
         });
     }
 
-    pub fn characters(&mut self) -> Vec<Shown> {
+    pub(crate) fn characters(&mut self) -> Vec<Shown> {
         self.with_moment(|show, moment, _, _| log::characters(&show.sheet(moment)))
     }
 }

@@ -9,7 +9,7 @@ use hitstop_sim::{Aim, Buttons, CharacterId, Input, Rules, Stick, Tick, View};
 
 /// What a player's input remembers between frames.
 #[derive(Clone, Copy, Default)]
-pub struct Pilot {
+pub(crate) struct Pilot {
     pub locked: Option<CharacterId>,
     /// The phase in which the player said that they are ready. It holds until that ends.
     ready_in: Option<(PhaseId, Tick)>,
@@ -17,7 +17,7 @@ pub struct Pilot {
 
 impl Pilot {
     /// With no hands, as while a menu is open, the character stands still.
-    pub fn input(
+    pub(crate) fn input(
         &mut self,
         hands: Option<&Hands>,
         camera: &Camera,

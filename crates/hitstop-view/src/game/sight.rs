@@ -11,7 +11,7 @@ const RANGE_M: f32 = 300.0;
 const NEAREST_M: f32 = 1.2;
 
 /// `None` if the player has nothing to shoot with.
-pub fn aim(eye: &Eye, rules: &Rules, view: &View, me: &CharacterView) -> Option<Aim> {
+pub(crate) fn aim(eye: &Eye, rules: &Rules, view: &View, me: &CharacterView) -> Option<Aim> {
     let muzzle = muzzle(rules, me)?;
     let offset = under_crosshair(eye, rules, view, me) - me.position;
     let away_m = Vec2::new(offset.x, offset.z).length();

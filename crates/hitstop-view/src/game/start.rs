@@ -118,6 +118,6 @@ impl Setup {
 }
 
 /// Whether one camera can serve two players.
-pub fn seats_two(rules: &Rules) -> bool {
+pub(crate) fn seats_two(rules: &Rules) -> bool {
     rules.mode.plane == Plane::Line && rules.mode.sync == SyncStyle::Full && rules.mode.limits.players >= 2
 }

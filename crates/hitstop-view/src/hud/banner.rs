@@ -10,7 +10,7 @@ use hitstop_sim::{Outcome, State};
 /// How long the start of a fight is announced.
 const FIGHT_S: f32 = 0.7;
 
-pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, age_s: f32) {
+pub(crate) fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, age_s: f32) {
     let Moment { rules, view, .. } = *sheet.moment;
     let (words, colour, height) = match stage {
         Stage::Waiting => {
@@ -45,7 +45,7 @@ pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, age_s: f32) {
 }
 
 /// The fight's timer: in seconds between two health bars, or else in minutes too.
-pub fn draw_clock(canvas: &Canvas, moment: &Moment, stage: Stage, between_bars: bool) {
+pub(crate) fn draw_clock(canvas: &Canvas, moment: &Moment, stage: Stage, between_bars: bool) {
     let at = canvas.screen.center_top() + vec2(0.0, 46.0);
     if between_bars {
         canvas.slab(Rect::from_center_size(at, vec2(88.0, 56.0)), INK);

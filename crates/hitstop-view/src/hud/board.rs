@@ -10,7 +10,7 @@ const MAX_ROWS: usize = 8;
 const WIDTH: f32 = 220.0;
 
 /// A line for each side, which fills toward the goal.
-pub fn draw(canvas: &Canvas, sheet: &Sheet) {
+pub(crate) fn draw(canvas: &Canvas, sheet: &Sheet) {
     let (view, corner) = (sheet.moment.view, canvas.screen.left_top() + vec2(18.0, 110.0));
     let board = view.board(sheet.moment.rules);
     if board.scores().next().is_none() {

@@ -37,7 +37,7 @@ fn ranges(moment: &Moment, monster: &CharacterView, mood: Mood) -> Vec<(Vec3, f3
     attacks.chain(other).collect()
 }
 
-pub fn draw(canvas: &Canvas, moment: &Moment, eye: &Eye) {
+pub(crate) fn draw(canvas: &Canvas, moment: &Moment, eye: &Eye) {
     let living = moment.view.characters.iter().filter(|it| it.state.is_alive());
     let mut monsters: Vec<_> = living.filter_map(|it| Some((it, it.monster?.mood))).collect();
     monsters.sort_by(|a, b| a.0.position.distance(eye.focus).total_cmp(&b.0.position.distance(eye.focus)));

@@ -10,7 +10,7 @@ const PER_ROW: usize = 8;
 const HEIGHT: f32 = 66.0;
 
 /// From white, through gold, to red as a knockout nears.
-pub fn percent_colour(percent: f32) -> Color32 {
+pub(crate) fn percent_colour(percent: f32) -> Color32 {
     WHITE.lerp_to_gamma(GOLD, (percent / 50.0).min(1.0)).lerp_to_gamma(RED, ((percent - 50.0) / 70.0).clamp(0.0, 1.0))
 }
 

@@ -11,7 +11,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 /// Each number fades from 1 to 0.
 #[derive(Default)]
-pub struct Crosshair {
+pub(crate) struct Crosshair {
     recoil: f32,
     marker: (f32, Color32),
     /// The place of whoever last hit the player.
@@ -19,13 +19,13 @@ pub struct Crosshair {
 }
 
 impl Crosshair {
-    pub fn advance(&mut self, seconds: f32) {
+    pub(crate) fn advance(&mut self, seconds: f32) {
         for (left, rate) in [(&mut self.recoil, 8.0), (&mut self.marker.0, 3.0), (&mut self.threat.0, 1.0)] {
             *left = (*left - rate * seconds).max(0.0);
         }
     }
 
-    pub fn react(&mut self, event: &Event, moment: &Moment) {
+    pub(crate) fn react(&mut self, event: &Event, moment: &Moment) {
         let Some(me) = moment.players.first().copied() else { return };
         let character = |id: Option<_>| moment.view.character(id?);
         let is_mine = event.source.owner == Some(me);
@@ -44,7 +44,7 @@ impl Crosshair {
         }
     }
 
-    pub fn draw(&self, canvas: &Canvas, moment: &Moment, eye: &Eye) {
+    pub(crate) fn draw(&self, canvas: &Canvas, moment: &Moment, eye: &Eye) {
         let Some(me) = moment.me().filter(|me| me.state.is_alive() && aims(moment.rules)) else { return };
         let centre = canvas.screen.center();
         let spokes = |canvas: &Canvas, turn_rad: f32, [from, to]: [f32; 2], colour: Color32| {

@@ -4,7 +4,7 @@ use hitstop_sim::rules::{Condition, FlowAction, Phase, Ranking};
 use hitstop_sim::{Outcome, Rules, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub(crate) enum Stage {
     /// For enough players.
     Waiting,
     /// For everybody to be ready.
@@ -21,7 +21,7 @@ pub enum Stage {
     Between,
 }
 
-pub fn stage(rules: &Rules, view: &View) -> Stage {
+pub(crate) fn stage(rules: &Rules, view: &View) -> Stage {
     let phase = &rules[view.phase];
     let next = phase.timer.map(|(_, next)| &rules[next]);
     match (view.match_result, view.round_result) {
@@ -54,7 +54,7 @@ fn is_fight(phase: &Phase) -> bool {
     !phase.ignores_input && !phase.harmless
 }
 
-pub fn ends_when(phase: &Phase, condition: Condition) -> bool {
+pub(crate) fn ends_when(phase: &Phase, condition: Condition) -> bool {
     phase.exits.iter().any(|exit| exit.when == condition)
 }
 
@@ -62,16 +62,16 @@ fn does(rules: &Rules, action: FlowAction) -> bool {
     rules.mode.flow.phases.iter().any(|phase| phase.on_enter.contains(&action) || phase.on_leave.contains(&action))
 }
 
-pub fn has_rounds(rules: &Rules) -> bool {
+pub(crate) fn has_rounds(rules: &Rules) -> bool {
     does(rules, FlowAction::ScoreRound)
 }
 
-pub fn counts_kos(rules: &Rules) -> bool {
+pub(crate) fn counts_kos(rules: &Rules) -> bool {
     does(rules, FlowAction::EndMatch(Ranking::Score))
 }
 
 /// Whether nothing is at stake: one fight that never ends, in which everybody comes back.
-pub fn is_practice(rules: &Rules) -> bool {
+pub(crate) fn is_practice(rules: &Rules) -> bool {
     let mode = &rules.mode;
     let endless = |phase: &Phase| phase.exits.is_empty() && phase.timer.is_none();
     mode.sync == hitstop_sim::rules::SyncStyle::Full
@@ -81,7 +81,7 @@ pub fn is_practice(rules: &Rules) -> bool {
 }
 
 /// How many marks a side's rounds need: the fewest wins that can end the match.
-pub fn round_marks(rules: &Rules) -> u8 {
+pub(crate) fn round_marks(rules: &Rules) -> u8 {
     let wins = rules.mode.flow.phases.iter().flat_map(|phase| &phase.exits).filter_map(|exit| match exit.when {
         Condition::WinsInARow(wins) => Some(wins),
         Condition::Rounds(rounds) => Some(rounds / 2 + 1),

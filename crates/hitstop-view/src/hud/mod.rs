@@ -2,12 +2,12 @@
 
 mod banner;
 mod board;
-pub mod brains;
+pub(crate) mod brains;
 mod cards;
 mod crosshair;
-pub mod flow;
+pub(crate) mod flow;
 mod moves;
-pub mod network;
+pub(crate) mod network;
 mod overhead;
 mod specials;
 mod table;
@@ -32,13 +32,13 @@ const MAX_NUMBERS: usize = 64;
 
 /// A moment, with the names and colours of those in it.
 #[derive(Clone, Copy)]
-pub struct Sheet<'a> {
+pub(crate) struct Sheet<'a> {
     pub moment: &'a Moment<'a>,
     pub cast: &'a Cast,
 }
 
 impl Sheet<'_> {
-    pub fn kind(&self, character: &CharacterView) -> String {
+    pub(crate) fn kind(&self, character: &CharacterView) -> String {
         self.cast.look(character).map_or(&self.moment.rules[character.kind].name, |look| &look.title).clone()
     }
 
@@ -57,7 +57,7 @@ impl Sheet<'_> {
         Some(if self.moment.players.len() > 1 { format!("P{}", seat + 1) } else { "You".into() })
     }
 
-    pub fn name(&self, id: CharacterId) -> String {
+    pub(crate) fn name(&self, id: CharacterId) -> String {
         let given = self.moment.names.of(id).filter(|name| !name.is_empty()).map(str::to_owned);
         let rules = self.moment.rules;
         // Where others come and go from view, a count of those in it would rename them.
@@ -165,7 +165,7 @@ impl Trace {
 }
 
 #[derive(Default)]
-pub struct Hud {
+pub(crate) struct Hud {
     traces: BTreeMap<CharacterId, Trace>,
     numbers: VecDeque<Number>,
     /// Knockouts, each with its colour and age.
@@ -178,7 +178,7 @@ pub struct Hud {
 }
 
 impl Hud {
-    pub fn advance(&mut self, moment: &Moment, seconds: f32, sounds: &mut Sounds) {
+    pub(crate) fn advance(&mut self, moment: &Moment, seconds: f32, sounds: &mut Sounds) {
         self.traces.retain(|&id, _| moment.view.character(id).is_some());
         for character in &moment.view.characters {
             self.traces.entry(character.id).or_insert_with(|| Trace::new(character)).advance(character, seconds);
@@ -201,7 +201,7 @@ impl Hud {
         }
     }
 
-    pub fn react(&mut self, event: &Event, sheet: &Sheet) {
+    pub(crate) fn react(&mut self, event: &Event, sheet: &Sheet) {
         self.crosshair.react(event, sheet.moment);
         match event.kind {
             EventKind::Hit { impact, .. } => {
@@ -233,7 +233,7 @@ impl Hud {
     }
 
     /// `hands` are those of the moment's players.
-    pub fn draw(&self, canvas: &Canvas, sheet: &Sheet, eye: &Eye, hands: &[Hands]) {
+    pub(crate) fn draw(&self, canvas: &Canvas, sheet: &Sheet, eye: &Eye, hands: &[Hands]) {
         let (roster, (stage, age_s)) = (Roster::of(sheet.moment), self.stage.unwrap_or((Stage::Between, 0.0)));
         self.draw_overhead(canvas, sheet, eye, roster);
         match stage {

@@ -9,7 +9,7 @@ use hitstop_sim::{CharacterView, State};
 
 const ROW: egui::Vec2 = vec2(178.0, 27.0);
 
-pub fn share(counter: &Counter, value: i32) -> f32 {
+pub(crate) fn share(counter: &Counter, value: i32) -> f32 {
     (value as f32 - counter.min as f32) / (counter.max as f32 - counter.min as f32).max(1.0)
 }
 
@@ -46,7 +46,14 @@ fn entries(moment: &Moment, player: &CharacterView) -> Vec<Entry> {
 }
 
 /// Between two health bars it is a line of keys at the bottom, and elsewhere a column on the right.
-pub fn draw(canvas: &Canvas, moment: &Moment, player: &CharacterView, hands: &Hands, in_line: bool, seat: usize) {
+pub(crate) fn draw(
+    canvas: &Canvas,
+    moment: &Moment,
+    player: &CharacterView,
+    hands: &Hands,
+    in_line: bool,
+    seat: usize,
+) {
     let entries = entries(moment, player);
     if in_line {
         let y = canvas.screen.bottom() - 22.0 - 24.0 * (moment.players.len() - 1 - seat) as f32;

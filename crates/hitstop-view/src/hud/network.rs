@@ -4,7 +4,7 @@ use crate::ui::{Canvas, GOLD, GREEN, PALE, RED};
 use egui::{Align2, Rect, vec2};
 use hitstop_net::ClientStats;
 
-pub fn draw(canvas: &Canvas, stats: &ClientStats, frame_s: f32) {
+pub(crate) fn draw(canvas: &Canvas, stats: &ClientStats, frame_s: f32) {
     let ping_ms = stats.ping.as_secs_f32() * 1000.0;
     let grade = |value: f32, fair: f32| [GREEN, GOLD, RED][((value / fair) as usize).min(2)];
     let lines = [

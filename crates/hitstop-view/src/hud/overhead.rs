@@ -16,7 +16,7 @@ const NUMBER_S: f32 = 0.8;
 const SIGHT_M: f32 = 45.0;
 
 /// Damage or healing that floats up from where it happened.
-pub struct Number {
+pub(crate) struct Number {
     words: String,
     colour: Color32,
     at: Vec3,
@@ -27,7 +27,7 @@ pub struct Number {
 
 impl Number {
     /// Only what concerns a player at this machine gets one.
-    pub fn of(event: &Event, moment: &Moment) -> Option<Self> {
+    pub(crate) fn of(event: &Event, moment: &Moment) -> Option<Self> {
         let is_local = |id: Option<_>| id.is_some_and(|id| moment.players.contains(&id));
         let (damage, colour) = match event.kind {
             _ if !is_local(event.source.owner) && !is_local(event.victim) => return None,
@@ -43,7 +43,7 @@ impl Number {
     }
 
     /// Says whether it is still there.
-    pub fn advance(&mut self, seconds: f32) -> bool {
+    pub(crate) fn advance(&mut self, seconds: f32) -> bool {
         self.age_s += seconds;
         self.age_s < NUMBER_S
     }

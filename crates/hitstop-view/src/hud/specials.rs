@@ -29,7 +29,7 @@ fn is_affordable(rules: &Rules, player: &CharacterView, of: MoveId) -> bool {
 }
 
 /// A row for each, upward from `corner`, which is on their `side`.
-pub fn draw(canvas: &Canvas, rules: &Rules, player: &CharacterView, hands: &Hands, corner: Pos2, side: Align) {
+pub(crate) fn draw(canvas: &Canvas, rules: &Rules, player: &CharacterView, hands: &Hands, corner: Pos2, side: Align) {
     for (row, binding) in specials(rules, player).into_iter().rev().enumerate() {
         let steps = binding.motion.map_or(&[][..], |motion| &rules[motion].steps);
         let size = vec2(140.0 + ARROW_WIDTH * steps.len() as f32 + 20.0, ROW_HEIGHT - 2.0);

@@ -72,7 +72,7 @@ fn columns(sheet: &Sheet, stage: Stage) -> Vec<Column> {
     all.into_iter().filter_map(|(shown, column)| shown.then_some(column)).collect()
 }
 
-pub fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>) {
+pub(crate) fn draw(canvas: &Canvas, sheet: &Sheet, stage: Stage, hands: Option<&Hands>) {
     let (rows, columns) = (standings(sheet, MAX_ROWS), columns(sheet, stage));
     let (heading, colour) = match stage {
         Stage::Results(Outcome::Won(side)) => sheet.winner(side),
@@ -144,7 +144,7 @@ fn draw_row(
     }
 }
 
-pub fn draw_leaders(canvas: &Canvas, sheet: &Sheet) {
+pub(crate) fn draw_leaders(canvas: &Canvas, sheet: &Sheet) {
     for (row, (place, character)) in standings(sheet, 4).into_iter().enumerate() {
         let rect =
             Rect::from_min_size(canvas.screen.left_bottom() + vec2(18.0, 26.0 * row as f32 - 240.0), vec2(190.0, 23.0));

@@ -6,23 +6,23 @@ use std::sync::{Arc, Weak};
 use three_d::{Context, ElementBuffer, Interpolation, Mipmap, Program, Texture2D, VertexBuffer, Wrapping};
 
 #[derive(Default)]
-pub struct Meshes(HashMap<*const Mesh, (Weak<Mesh>, Uploaded)>);
+pub(crate) struct Meshes(HashMap<*const Mesh, (Weak<Mesh>, Uploaded)>);
 
 impl Meshes {
     /// Uploads those of `meshes` that are new, and frees those that nobody holds.
-    pub fn refresh<'a>(&mut self, context: &Context, meshes: impl Iterator<Item = &'a Arc<Mesh>>) {
+    pub(crate) fn refresh<'a>(&mut self, context: &Context, meshes: impl Iterator<Item = &'a Arc<Mesh>>) {
         self.0.retain(|_, (mesh, _)| mesh.strong_count() > 0);
         for mesh in meshes {
             self.0.entry(Arc::as_ptr(mesh)).or_insert_with(|| (Arc::downgrade(mesh), Uploaded::new(context, mesh)));
         }
     }
 
-    pub fn get(&self, mesh: &Arc<Mesh>) -> &Uploaded {
+    pub(crate) fn get(&self, mesh: &Arc<Mesh>) -> &Uploaded {
         &self.0[&Arc::as_ptr(mesh)].1
     }
 }
 
-pub struct Uploaded {
+pub(crate) struct Uploaded {
     pairs: [(&'static str, VertexBuffer<[f32; 2]>); 1],
     triples: [(&'static str, VertexBuffer<[f32; 3]>); 4],
     quads: [(&'static str, VertexBuffer<[f32; 4]>); 3],
@@ -53,7 +53,7 @@ impl Uploaded {
     }
 
     /// Gives `program` the attributes that it reads, for one draw.
-    pub fn bind(&self, program: &Program) {
+    pub(crate) fn bind(&self, program: &Program) {
         bind(program, &self.pairs);
         bind(program, &self.triples);
         bind(program, &self.quads);
@@ -70,7 +70,7 @@ fn buffer<T: three_d::BufferDataType>(context: &Context, values: impl Iterator<I
     VertexBuffer::new_with_data(context, &values.collect::<Vec<_>>())
 }
 
-pub fn texture(context: &Context, image: &Image) -> Texture2D {
+pub(crate) fn texture(context: &Context, image: &Image) -> Texture2D {
     let (smooth, wrap) = (Interpolation::Linear, Wrapping::Repeat);
     let mipmap = Some(Mipmap::default());
     let texture =
@@ -80,7 +80,7 @@ pub fn texture(context: &Context, image: &Image) -> Texture2D {
 }
 
 /// A texture that is read texel by texel.
-pub fn table<T: three_d::TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
+pub(crate) fn table<T: three_d::TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
     let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
     Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
 }

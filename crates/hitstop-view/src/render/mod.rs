@@ -43,7 +43,7 @@ const SEE_THROUGH: RenderStates = RenderStates {
 /// The picture with several samples a pixel, and the texture that they are averaged into.
 type Smoothing = (RenderTargetMultisample<[u8; 4], f32>, Texture2D);
 
-pub struct Renderer {
+pub(crate) struct Renderer {
     context: Context,
     programs: Programs,
     meshes: Meshes,
@@ -70,7 +70,7 @@ struct Pass<'a> {
 }
 
 impl Renderer {
-    pub fn new(context: &Context, fine: bool) -> Result<Self, CoreError> {
+    pub(crate) fn new(context: &Context, fine: bool) -> Result<Self, CoreError> {
         let (side, clamp) = (if fine { 4096 } else { 1024 }, Wrapping::ClampToEdge);
         Ok(Self {
             context: context.clone(),
@@ -91,7 +91,7 @@ impl Renderer {
     }
 
     /// Draws to the window, and leaves it as the target.
-    pub fn draw(&mut self, picture: &Picture, [width, height]: [u32; 2]) {
+    pub(crate) fn draw(&mut self, picture: &Picture, [width, height]: [u32; 2]) {
         self.upload(picture);
         let side = self.shadows.width();
         let sun = Pass { picture, viewport: Viewport::new_at_origo(side, side), to_clip: sun_matrix(picture, side) };

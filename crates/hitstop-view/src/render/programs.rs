@@ -2,7 +2,7 @@
 
 use three_d::{Context, CoreError, Program};
 
-pub struct Programs {
+pub(crate) struct Programs {
     pub shadow: Program,
     pub outline: Program,
     pub level: Program,
@@ -15,7 +15,7 @@ pub struct Programs {
 }
 
 impl Programs {
-    pub fn new(context: &Context) -> Result<Self, CoreError> {
+    pub(crate) fn new(context: &Context) -> Result<Self, CoreError> {
         const SURFACE: &str = concat!(include_str!("air.glsl"), include_str!("surface.frag"));
         const SKY: &str = concat!(include_str!("air.glsl"), include_str!("sky.frag"));
         let skinned = |name: &str, fragment: &str| {
@@ -36,10 +36,10 @@ impl Programs {
     }
 }
 
-pub fn set_vector(program: &Program, name: &str, value: glam::Vec3) {
+pub(crate) fn set_vector(program: &Program, name: &str, value: glam::Vec3) {
     program.use_uniform_if_required(name, three_d::Vec3::from(value.to_array()));
 }
 
-pub fn set_matrix(program: &Program, name: &str, value: glam::Mat4) {
+pub(crate) fn set_matrix(program: &Program, name: &str, value: glam::Mat4) {
     program.use_uniform_if_required(name, three_d::Mat4::from(value.to_cols_array_2d()));
 }

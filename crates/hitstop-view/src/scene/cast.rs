@@ -27,7 +27,7 @@ impl Drawable {
     }
 }
 
-pub struct Cast {
+pub(crate) struct Cast {
     /// By kind. A kind without a look is drawn as its capsules.
     looks: Vec<CharacterLook>,
     /// By path and hidden nodes. One that cannot be drawn is `None`.
@@ -36,7 +36,7 @@ pub struct Cast {
 
 impl Cast {
     /// Adds to `flaws` what cannot be drawn, and why.
-    pub fn new(looks: Vec<CharacterLook>, flaws: &mut Vec<String>) -> Self {
+    pub(crate) fn new(looks: Vec<CharacterLook>, flaws: &mut Vec<String>) -> Self {
         let mut models = BTreeMap::new();
         for look in &looks {
             let body = look
@@ -54,7 +54,7 @@ impl Cast {
         Self { looks, models }
     }
 
-    pub fn look(&self, character: &CharacterView) -> Option<&CharacterLook> {
+    pub(crate) fn look(&self, character: &CharacterView) -> Option<&CharacterLook> {
         self.looks.get(usize::from(character.kind.0))
     }
 
@@ -63,7 +63,7 @@ impl Cast {
     }
 
     /// `tint` is sRGB.
-    pub fn draw(
+    pub(crate) fn draw(
         &self,
         picture: &mut Picture,
         shapes: &Shapes,

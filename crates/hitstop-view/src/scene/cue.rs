@@ -4,7 +4,7 @@ use hitstop_sim::Rules;
 use hitstop_sim::rules::CueId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cue {
+pub(crate) enum Cue {
     Spark,
     HeavySpark,
     Slash,
@@ -27,7 +27,7 @@ pub enum Cue {
 
 impl Cue {
     /// What a cue of these rules is drawn as. Any key that is not known is a spark.
-    pub fn of(rules: &Rules, cue: CueId) -> Self {
+    pub(crate) fn of(rules: &Rules, cue: CueId) -> Self {
         use Cue::*;
         #[rustfmt::skip]
         const KEYS: [(&str, Cue); 17] = [

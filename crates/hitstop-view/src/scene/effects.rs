@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 const FLASH_S: f32 = 0.16;
 
-pub struct Effects {
+pub(crate) struct Effects {
     pub particles: Particles,
     pub trails: Trails,
     /// The colour that each character flashes with, and the seconds left.
@@ -21,11 +21,11 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { particles: Particles::new(), trails: Trails::default(), flashes: BTreeMap::new(), jolts: Vec::new() }
     }
 
-    pub fn advance(&mut self, seconds: f32) {
+    pub(crate) fn advance(&mut self, seconds: f32) {
         self.particles.advance(seconds);
         self.trails.advance(seconds);
         self.flashes.values_mut().for_each(|(_, left_s)| *left_s -= seconds);
@@ -33,11 +33,11 @@ impl Effects {
     }
 
     /// The colour that a character has just been struck with, and how much of it is left.
-    pub fn flash(&self, id: CharacterId) -> Option<glam::Vec4> {
+    pub(crate) fn flash(&self, id: CharacterId) -> Option<glam::Vec4> {
         self.flashes.get(&id).map(|&(colour, left_s)| colour.extend(0.8 * left_s / FLASH_S))
     }
 
-    pub fn react(&mut self, event: &Event, rules: &Rules, view: &View) {
+    pub(crate) fn react(&mut self, event: &Event, rules: &Rules, view: &View) {
         let owner = event.source.owner.and_then(|id| view.character(id));
         let (at, tint) = (event.position, owner.map_or(Vec3::ONE, |owner| colour::of_character(rules, owner)));
         match event.kind {

@@ -4,19 +4,19 @@ mod cast;
 mod cue;
 mod effects;
 mod model;
-pub mod overlay;
+pub(crate) mod overlay;
 mod particles;
 mod platforms;
 mod shapes;
 mod sprays;
-pub mod stage;
+pub(crate) mod stage;
 mod things;
 mod trails;
-pub mod zones;
+pub(crate) mod zones;
 
-pub use cast::Cast;
-pub use cue::Cue;
-pub use shapes::Shapes;
+pub(crate) use cast::Cast;
+pub(crate) use cue::Cue;
+pub(crate) use shapes::Shapes;
 
 use crate::colour::{self, linear, paint};
 use crate::mesh::Mesh;
@@ -31,7 +31,7 @@ use hitstop_sim::{CharacterView, Rules, State};
 use platforms::Platform;
 use std::sync::Arc;
 
-pub struct Scene {
+pub(crate) struct Scene {
     pub cast: Cast,
     pub effects: Effects,
     pub shapes: Shapes,
@@ -45,7 +45,7 @@ pub struct Scene {
 
 impl Scene {
     /// Adds to `flaws` what cannot be drawn, and why.
-    pub fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
+    pub(crate) fn new(rules: &Rules, looks: Looks, flaws: &mut Vec<String>) -> Self {
         let light = |colour| linear(colour::of_pack(colour));
         let (look, plane) = (&looks.arena, rules.mode.plane);
         let sky = sky(look, plane);
@@ -73,19 +73,19 @@ impl Scene {
         }
     }
 
-    pub fn advance(&mut self, moment: &Moment, seconds: f32) {
+    pub(crate) fn advance(&mut self, moment: &Moment, seconds: f32) {
         self.seconds += seconds;
         self.effects.advance(seconds);
         self.effects.sustain(moment.rules, moment.view, seconds);
     }
 
     /// Fades what is in the eye's way. `seconds` are the wall clock's, since the camera turns during a pause.
-    pub fn clear_sight(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
+    pub(crate) fn clear_sight(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
         self.platforms.iter_mut().for_each(|platform| platform.advance(moment, eye, seconds));
     }
 
     /// Fills a picture that has its eye. With `volumes`, it also shows what the rules see.
-    pub fn draw(&self, picture: &mut Picture, moment: &Moment, volumes: bool) {
+    pub(crate) fn draw(&self, picture: &mut Picture, moment: &Moment, volumes: bool) {
         let Moment { rules, view, .. } = *moment;
         (picture.sky, picture.seconds) = (self.sky, self.seconds);
         self.level.iter().for_each(|mesh| picture.add(mesh, [Affine3A::IDENTITY], Vec3::ONE, SOLID_LEVEL));
@@ -136,13 +136,13 @@ impl Scene {
     }
 }
 
-pub fn sky(look: &ArenaLook, plane: Plane) -> Sky {
+pub(crate) fn sky(look: &ArenaLook, plane: Plane) -> Sky {
     let [zenith, horizon, sun] = [look.sky, look.horizon, look.sun].map(|it| linear(colour::of_pack(it)));
     let toward_sun = if plane == Plane::Line { Vec3::new(-0.45, 0.7, 0.55) } else { Vec3::new(0.55, 0.62, 0.4) };
     Sky { zenith, horizon, sun, toward_sun: toward_sun.normalize() }
 }
 
 /// The colour of what glows on the level.
-pub fn accent(sky: &Sky) -> Vec3 {
+pub(crate) fn accent(sky: &Sky) -> Vec3 {
     sky.horizon / sky.horizon.max_element().max(0.01)
 }

@@ -17,7 +17,7 @@ const MAX_PIXELS: usize = 1 << 27;
 /// A material with this name takes its player's colour.
 const TINTED_MATERIAL: &str = "team";
 
-pub struct Model {
+pub(crate) struct Model {
     pub mesh: Mesh,
     /// For each of the mesh's joints, its node, and the matrix from the mesh's space to that node's.
     pub joints: Vec<(usize, Affine3A)>,
@@ -27,14 +27,14 @@ pub struct Model {
 
 impl Model {
     /// All but the `hidden` nodes.
-    pub fn load(source: &hitstop_pack::Model, hidden: &[usize]) -> Result<Self> {
+    pub(crate) fn load(source: &hitstop_pack::Model, hidden: &[usize]) -> Result<Self> {
         let model = Self::of_nodes(source, |node| !hidden.contains(&node), None)?;
         ensure!(!model.mesh.indices.is_empty(), "it has no triangles");
         Ok(model)
     }
 
     /// These nodes, which are in order, fixed where they rest. Its one joint is the file's own space.
-    pub fn load_still(source: &hitstop_pack::Model, nodes: &[usize]) -> Result<Self> {
+    pub(crate) fn load_still(source: &hitstop_pack::Model, nodes: &[usize]) -> Result<Self> {
         Self::of_nodes(source, |node| nodes.binary_search(&node).is_ok(), Some(source.rig().rest_pose()))
     }
 

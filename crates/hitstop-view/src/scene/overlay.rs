@@ -7,9 +7,9 @@ use crate::picture::{Figure, Finish, Picture};
 use glam::Vec3;
 use hitstop_sim::{AimPreview, CharacterView, Rules, View};
 
-pub const HITBOX: Vec3 = rgb(0xff2040);
+pub(crate) const HITBOX: Vec3 = rgb(0xff2040);
 
-pub fn hurtbox_tint(invulnerable: bool, armoured: bool) -> Vec3 {
+pub(crate) fn hurtbox_tint(invulnerable: bool, armoured: bool) -> Vec3 {
     match (invulnerable, armoured) {
         (true, _) => rgb(0x6fc8ff),
         (_, true) => rgb(0xffc928),
@@ -17,20 +17,20 @@ pub fn hurtbox_tint(invulnerable: bool, armoured: bool) -> Vec3 {
     }
 }
 
-pub fn draw_hurtboxes(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
+pub(crate) fn draw_hurtboxes(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
     let tint = hurtbox_tint(character.invulnerable, character.armoured);
     for (line, hurtbox) in character.hurtboxes(rules).zip(&rules[character.kind].body.hurtboxes) {
         shapes.capsule(picture, line, hurtbox.radius_m, tint, Finish::Glass { opacity: 0.5 });
     }
 }
 
-pub fn draw_hitboxes(picture: &mut Picture, shapes: &Shapes, view: &View) {
+pub(crate) fn draw_hitboxes(picture: &mut Picture, shapes: &Shapes, view: &View) {
     for hitbox in &view.hitboxes {
         shapes.solid(picture, hitbox.solid, HITBOX, Finish::Glass { opacity: 0.95 });
     }
 }
 
-pub fn draw_aim(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
+pub(crate) fn draw_aim(picture: &mut Picture, shapes: &Shapes, rules: &Rules, character: &CharacterView) {
     let tint = rgb(0xffd34d).lerp(rgb(0xff5a1f), character.attack.map_or(0.0, |attack| attack.charge));
     match character.aim_preview(rules) {
         Some(AimPreview::Volume(solid)) => shapes.solid(picture, solid, tint, Finish::Glass { opacity: 0.3 }),

@@ -10,7 +10,7 @@ const MAX_PARTICLES: usize = 1500;
 
 /// How a particle is turned.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lie {
+pub(crate) enum Lie {
     /// Toward the eye.
     Facing,
     /// Drawn out along its way.
@@ -21,7 +21,7 @@ pub enum Lie {
 
 /// A number of particles that start together. Each pair runs from the start of a particle's life to its end.
 #[derive(Clone, Copy)]
-pub struct Spray {
+pub(crate) struct Spray {
     pub count: f32,
     pub figure: Figure,
     pub lie: Lie,
@@ -40,7 +40,7 @@ pub struct Spray {
 
 impl Spray {
     /// One still glow, to build others from.
-    pub const ONE: Self = Self {
+    pub(crate) const ONE: Self = Self {
         count: 1.0,
         figure: Figure::Glow,
         lie: Lie::Facing,
@@ -54,17 +54,17 @@ impl Spray {
     };
 
     /// Larger and faster by `factor`.
-    pub fn scaled(self, factor: f32) -> Self {
+    pub(crate) fn scaled(self, factor: f32) -> Self {
         let radius_m = self.radius_m.map(|radius_m| radius_m * factor);
         Self { speed: self.speed * factor, scatter: self.scatter * factor, radius_m, ..self }
     }
 
     /// As a stream of `count` a second, for `seconds`.
-    pub fn over(self, seconds: f32) -> Self {
+    pub(crate) fn over(self, seconds: f32) -> Self {
         Self { count: self.count * seconds, ..self }
     }
 
-    pub fn tinted(self, colour: Vec3) -> Self {
+    pub(crate) fn tinted(self, colour: Vec3) -> Self {
         Self { colour: self.colour.map(|shade| shade * colour.extend(1.0)), ..self }
     }
 }
@@ -79,23 +79,23 @@ struct Particle {
     age: f32,
 }
 
-pub struct Particles {
+pub(crate) struct Particles {
     live: Vec<Particle>,
     pub dice: Dice,
 }
 
 impl Particles {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { live: Vec::new(), dice: Dice::new(1) }
     }
 
     /// Starts a spray along the unit vector `direction`.
-    pub fn emit(&mut self, spray: Spray, position: Vec3, direction: Vec3) {
+    pub(crate) fn emit(&mut self, spray: Spray, position: Vec3, direction: Vec3) {
         self.emit_from(spray, |_| (position, direction));
     }
 
     /// Starts a spray, with a place and a direction picked for each particle.
-    pub fn emit_from(&mut self, spray: Spray, mut pick: impl FnMut(&mut Dice) -> (Vec3, Vec3)) {
+    pub(crate) fn emit_from(&mut self, spray: Spray, mut pick: impl FnMut(&mut Dice) -> (Vec3, Vec3)) {
         let dice = &mut self.dice;
         for _ in 0..dice.round(spray.count).min(MAX_PARTICLES - self.live.len()) {
             let (position, direction) = pick(dice);
@@ -106,7 +106,7 @@ impl Particles {
         }
     }
 
-    pub fn advance(&mut self, seconds: f32) {
+    pub(crate) fn advance(&mut self, seconds: f32) {
         self.live.retain_mut(|particle| {
             let Spray { gravity, drag, .. } = particle.spray;
             particle.velocity = (particle.velocity - Vec3::Y * gravity * seconds) / (1.0 + drag * seconds);
@@ -116,7 +116,7 @@ impl Particles {
         });
     }
 
-    pub fn draw(&self, picture: &mut Picture) {
+    pub(crate) fn draw(&self, picture: &mut Picture) {
         let (right, up) = picture.eye.axes();
         for &Particle { spray, position, velocity, direction, turn, age } in &self.live {
             let grown = 1.0 - (1.0 - age).powi(3);

@@ -18,7 +18,7 @@ const NEAR_M: f32 = 1.5;
 /// Characters who are further from the camera's focus than this may be hidden.
 const WATCHED_M: f32 = 12.0;
 
-pub struct Platform {
+pub(crate) struct Platform {
     mesh: Arc<Mesh>,
     /// The platform as a solid, which stops rays from any side.
     solid: Level,
@@ -26,17 +26,17 @@ pub struct Platform {
 }
 
 impl Platform {
-    pub fn new(block: &Block, colour: Vec3, accent: Vec3) -> Self {
+    pub(crate) fn new(block: &Block, colour: Vec3, accent: Vec3) -> Self {
         Self::of_mesh(stage::level([(block, colour)], accent), &[block.bounds])
     }
 
     /// Platforms that share a mesh, and so fade together.
-    pub fn of_mesh(mesh: Mesh, boxes: &[Aabb]) -> Self {
+    pub(crate) fn of_mesh(mesh: Mesh, boxes: &[Aabb]) -> Self {
         let solid = |bounds: &Aabb| Block { bounds: bounds.grown(0.001), kind: BlockKind::Solid };
         Self { mesh: Arc::new(mesh), solid: Level::new(boxes.iter().map(solid).collect()), opacity: 1.0 }
     }
 
-    pub fn advance(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
+    pub(crate) fn advance(&mut self, moment: &Moment, eye: &Eye, seconds: f32) {
         let wanted =
             if moment.rules.mode.plane == Plane::Free && self.is_in_the_way(moment, eye) { FAINT } else { 1.0 };
         // It aims a little past solid, so that it gets there.
@@ -53,7 +53,7 @@ impl Platform {
             || moment.view.characters.iter().filter(is_watched).any(is_hidden)
     }
 
-    pub fn draw(&self, picture: &mut Picture) {
+    pub(crate) fn draw(&self, picture: &mut Picture) {
         picture.add(&self.mesh, [Affine3A::IDENTITY], Vec3::ONE, Finish::Level { opacity: self.opacity });
     }
 }

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use hitstop_sim::shape::{Placement, Segment, Shape, Solid};
 use std::sync::Arc;
 
-pub struct Shapes {
+pub(crate) struct Shapes {
     capsule: Arc<Mesh>,
     cone: Arc<Mesh>,
     cube: Arc<Mesh>,
@@ -18,7 +18,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (mut cube, mut cross, mut mine) = <(Mesh, Mesh, Mesh)>::default();
         cube.cuboid(Vec3::new(-1.0, 0.0, -1.0), Vec3::ONE, Paint::TINT);
         let lamp = Paint { colour: Vec3::splat(0.5), glow: Vec3::splat(0.6), tinted: true };
@@ -43,7 +43,7 @@ impl Shapes {
     }
 
     /// `tint` is sRGB.
-    pub fn capsule(&self, picture: &mut Picture, line: Segment, radius_m: f32, tint: Vec3, finish: Finish) {
+    pub(crate) fn capsule(&self, picture: &mut Picture, line: Segment, radius_m: f32, tint: Vec3, finish: Finish) {
         let turn = Quat::from_rotation_arc(Vec3::Y, (line.b - line.a).normalize_or(Vec3::Y));
         let ends =
             [line.a, line.b].map(|end| Affine3A::from_scale_rotation_translation(Vec3::splat(radius_m), turn, end));
@@ -51,7 +51,7 @@ impl Shapes {
     }
 
     /// `tint` is sRGB.
-    pub fn solid(&self, picture: &mut Picture, solid: Solid, tint: Vec3, finish: Finish) {
+    pub(crate) fn solid(&self, picture: &mut Picture, solid: Solid, tint: Vec3, finish: Finish) {
         let Placement { a, b, up } = solid.at;
         let along = (b - a).normalize_or(Vec3::Y);
         let (mesh, half_up) = match solid.shape {
@@ -68,7 +68,7 @@ impl Shapes {
 }
 
 /// A point in a volume, given how far along its line, from 0 to 1, and a vector no longer than 1.
-pub fn point_in(solid: Solid, along: f32, offset: Vec3) -> Vec3 {
+pub(crate) fn point_in(solid: Solid, along: f32, offset: Vec3) -> Vec3 {
     let Placement { a, b, up } = solid.at;
     a.lerp(b, along)
         + match solid.shape {

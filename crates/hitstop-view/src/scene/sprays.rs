@@ -13,9 +13,10 @@ const fn fading(colour: Vec4) -> [Vec4; 2] {
     [colour, Vec4::ZERO]
 }
 
-pub const FLASH: Spray = Spray { seconds: 0.16, radius_m: [1.1, 1.6], colour: fading(light(WHITE, 0.9)), ..Spray::ONE };
+pub(crate) const FLASH: Spray =
+    Spray { seconds: 0.16, radius_m: [1.1, 1.6], colour: fading(light(WHITE, 0.9)), ..Spray::ONE };
 
-pub const STAR: Spray = Spray {
+pub(crate) const STAR: Spray = Spray {
     count: 2.0,
     figure: Figure::Star,
     seconds: 0.2,
@@ -24,7 +25,7 @@ pub const STAR: Spray = Spray {
     ..Spray::ONE
 };
 
-pub const RING: Spray = Spray {
+pub(crate) const RING: Spray = Spray {
     figure: Figure::Ring,
     seconds: 0.28,
     radius_m: [0.2, 1.0],
@@ -33,9 +34,9 @@ pub const RING: Spray = Spray {
 };
 
 /// A ring that lies across its direction: on the ground, if that is up.
-pub const RIPPLE: Spray = Spray { lie: Lie::Across, seconds: 0.4, ..RING };
+pub(crate) const RIPPLE: Spray = Spray { lie: Lie::Across, seconds: 0.4, ..RING };
 
-pub const SPARKS: Spray = Spray {
+pub(crate) const SPARKS: Spray = Spray {
     count: 18.0,
     figure: Figure::Shard,
     lie: Lie::Streak,
@@ -49,9 +50,9 @@ pub const SPARKS: Spray = Spray {
 };
 
 /// White shards, to be tinted.
-pub const SHARDS: Spray = Spray { colour: [paint(WHITE, 1.0); 2], gravity: 0.0, ..SPARKS };
+pub(crate) const SHARDS: Spray = Spray { colour: [paint(WHITE, 1.0); 2], gravity: 0.0, ..SPARKS };
 
-pub const DUST: Spray = Spray {
+pub(crate) const DUST: Spray = Spray {
     count: 7.0,
     figure: Figure::Puff,
     speed: 4.5,
@@ -64,7 +65,7 @@ pub const DUST: Spray = Spray {
     ..Spray::ONE
 };
 
-pub const SMOKE: Spray = Spray {
+pub(crate) const SMOKE: Spray = Spray {
     count: 9.0,
     speed: 1.0,
     scatter: 4.0,
@@ -75,7 +76,7 @@ pub const SMOKE: Spray = Spray {
     ..DUST
 };
 
-pub const FIRE: Spray = Spray {
+pub(crate) const FIRE: Spray = Spray {
     count: 16.0,
     figure: Figure::Flame,
     speed: 2.0,
@@ -88,11 +89,11 @@ pub const FIRE: Spray = Spray {
     ..Spray::ONE
 };
 
-pub const BLAST: Spray =
+pub(crate) const BLAST: Spray =
     Spray { count: 22.0, speed: 2.0, scatter: 11.0, drag: 7.0, seconds: 0.5, radius_m: [0.65, 0.3], ..FIRE };
 
 /// Small stars that rise, to be tinted.
-pub const MOTES: Spray = Spray {
+pub(crate) const MOTES: Spray = Spray {
     count: 14.0,
     figure: Figure::Star,
     speed: 1.5,
@@ -105,7 +106,7 @@ pub const MOTES: Spray = Spray {
     ..Spray::ONE
 };
 
-pub const GUARD_BLUE: Vec3 = rgb(0x7fd8ff);
-pub const HEAL_GREEN: Vec3 = rgb(0x6dffa0);
-pub const FIRE_ORANGE: Vec3 = rgb(0xff8a2b);
-pub const DANGER_RED: Vec3 = rgb(0xff2d4d);
+pub(crate) const GUARD_BLUE: Vec3 = rgb(0x7fd8ff);
+pub(crate) const HEAL_GREEN: Vec3 = rgb(0x6dffa0);
+pub(crate) const FIRE_ORANGE: Vec3 = rgb(0xff8a2b);
+pub(crate) const DANGER_RED: Vec3 = rgb(0xff2d4d);

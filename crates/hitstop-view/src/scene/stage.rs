@@ -14,7 +14,7 @@ use std::f32::consts::TAU;
 const ENDLESS_M: f32 = 400.0;
 
 /// Blocks of the level, each with its linear colour.
-pub fn level<'a>(blocks: impl IntoIterator<Item = (&'a Block, Vec3)>, accent: Vec3) -> Mesh {
+pub(crate) fn level<'a>(blocks: impl IntoIterator<Item = (&'a Block, Vec3)>, accent: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
     for (block, colour) in blocks {
         let Aabb { min, max } = block.bounds;
@@ -31,7 +31,7 @@ pub fn level<'a>(blocks: impl IntoIterator<Item = (&'a Block, Vec3)>, accent: Ve
 }
 
 /// What a level's file shows: all but its platforms, and those. If it cannot be drawn, its bare triangles are.
-pub fn of_file(look: &LevelLook, level: &Level, flaws: &mut Vec<String>) -> (Mesh, Mesh) {
+pub(crate) fn of_file(look: &LevelLook, level: &Level, flaws: &mut Vec<String>) -> (Mesh, Mesh) {
     let (path, load) = (look.model.path(), |nodes| Model::load_still(&look.model, nodes));
     match load(&look.nodes).and_then(|solid| Ok((solid, load(&look.platform_nodes)?))) {
         Ok((solid, one_way)) => {
@@ -71,7 +71,7 @@ fn trim(mesh: &mut Mesh, Aabb { min, max }: Aabb, paint: Paint) {
 }
 
 /// Rock under the floor, and islands, pillars and mountains around it, beyond where anybody can go.
-pub fn scenery(arena: &Arena, plane: Plane, stone: Vec3, accent: Vec3) -> Mesh {
+pub(crate) fn scenery(arena: &Arena, plane: Plane, stone: Vec3, accent: Vec3) -> Mesh {
     let (mut mesh, mut dice) = (Mesh::default(), Dice::new(arena.name.bytes().map(u64::from).sum()));
     let floor = arena.level.blocks().iter().find(|block| block.kind == BlockKind::Floor).map(|floor| floor.bounds);
     let is_endless = |floor: &Aabb| (floor.max - floor.min).max_element() > ENDLESS_M;

@@ -23,7 +23,7 @@ fn owner_colour(rules: &Rules, view: &View, source: Source) -> Vec3 {
 
 impl Effects {
     /// Leaves the particles and trails of `seconds` of what is going on.
-    pub fn sustain(&mut self, rules: &Rules, view: &View, seconds: f32) {
+    pub(crate) fn sustain(&mut self, rules: &Rules, view: &View, seconds: f32) {
         for character in view.characters.iter().filter(|character| character.state.is_alive()) {
             self.sustain_body(rules, character, seconds);
             self.trail_limbs(rules, character);
@@ -169,7 +169,7 @@ fn look_of(rules: &Rules, projectile: &ProjectileView) -> Cue {
     rules[projectile.def].look.map_or(Cue::Spark, |cue| Cue::of(rules, cue))
 }
 
-pub fn draw_projectiles(picture: &mut Picture, shapes: &Shapes, rules: &Rules, view: &View) {
+pub(crate) fn draw_projectiles(picture: &mut Picture, shapes: &Shapes, rules: &Rules, view: &View) {
     for projectile in &view.projectiles {
         let (at, tint) = (projectile.position, owner_colour(rules, view, projectile.source));
         let radius_m =
@@ -196,14 +196,14 @@ pub fn draw_projectiles(picture: &mut Picture, shapes: &Shapes, rules: &Rules, v
 }
 
 /// A ring on the ground under `at`, if there is any near.
-pub fn mark_ground(picture: &mut Picture, rules: &Rules, at: Vec3, radius_m: f32, colour: Vec4) {
+pub(crate) fn mark_ground(picture: &mut Picture, rules: &Rules, at: Vec3, radius_m: f32, colour: Vec4) {
     if let Some(height) = rules.arena.level.ground_below(at + Vec3::Y * 0.3, 30.0) {
         picture.sprites.flat(Figure::Ring, at.with_y(height), radius_m, colour);
     }
 }
 
 /// Pickups, and hazards with the warning before each appears.
-pub fn draw_arena_things(picture: &mut Picture, shapes: &Shapes, rules: &Rules, view: &View) {
+pub(crate) fn draw_arena_things(picture: &mut Picture, shapes: &Shapes, rules: &Rules, view: &View) {
     let seconds = picture.seconds;
     for (pickup, _) in rules.arena.pickups.iter().zip(&view.pickups).filter(|&(_, &wait)| wait == 0) {
         let tint = if pickup.heal.0 > 0 { HEAL_GREEN } else { GUARD_BLUE };

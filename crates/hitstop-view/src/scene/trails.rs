@@ -12,7 +12,7 @@ const LONGEST_STEP_M: f32 = 3.0;
 
 /// What leaves a trail.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Maker {
+pub(crate) enum Maker {
     Limb(CharacterId, usize),
     Attack(Source),
 }
@@ -25,10 +25,10 @@ struct Trail {
 }
 
 #[derive(Default)]
-pub struct Trails(BTreeMap<Maker, Trail>);
+pub(crate) struct Trails(BTreeMap<Maker, Trail>);
 
 impl Trails {
-    pub fn extend(&mut self, maker: Maker, point: Vec3, radius_m: f32, colour: Vec3) {
+    pub(crate) fn extend(&mut self, maker: Maker, point: Vec3, radius_m: f32, colour: Vec3) {
         let trail = self.0.entry(maker).or_insert_with(|| Trail { colour, radius_m, points: VecDeque::new() });
         match trail.points.back().map(|(last, _)| last.distance(point)) {
             Some(step_m) if step_m < 0.02 => return,
@@ -38,7 +38,7 @@ impl Trails {
         trail.points.push_back((point, 0.0));
     }
 
-    pub fn advance(&mut self, seconds: f32) {
+    pub(crate) fn advance(&mut self, seconds: f32) {
         self.0.retain(|_, trail| {
             trail.points.iter_mut().for_each(|(_, age_s)| *age_s += seconds);
             trail.points.retain(|&(_, age_s)| age_s < LIFE_S);
@@ -46,7 +46,7 @@ impl Trails {
         });
     }
 
-    pub fn draw(&self, picture: &mut Picture) {
+    pub(crate) fn draw(&self, picture: &mut Picture) {
         let eye = picture.eye.position;
         for Trail { colour, radius_m, points } in self.0.values() {
             let last = points.len() - 1;

@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 const POSTS: u8 = 24;
 
 /// Each is a disc in a fence of light, white unless `colour_of` knows its holder.
-pub fn draw(picture: &mut Picture, board: &Board, colour_of: impl Fn(Side) -> Option<Vec3>) {
+pub(crate) fn draw(picture: &mut Picture, board: &Board, colour_of: impl Fn(Side) -> Option<Vec3>) {
     for zone in board.zones() {
         let colour = zone.holder.and_then(&colour_of).unwrap_or(Vec3::ONE);
         let rim = |post: u8| {

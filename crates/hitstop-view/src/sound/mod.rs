@@ -4,7 +4,7 @@
 mod speaker;
 mod synth;
 
-pub use synth::Sound;
+pub(crate) use synth::Sound;
 
 use crate::picture::Eye;
 use crate::random::Dice;
@@ -12,7 +12,7 @@ use crate::scene::Cue;
 use hitstop_sim::{Event, EventKind, Impact, Rules};
 use speaker::Speaker;
 
-pub struct Sounds {
+pub(crate) struct Sounds {
     speaker: Option<Speaker>,
     dice: Dice,
     /// From 0 to 1.
@@ -20,18 +20,18 @@ pub struct Sounds {
 }
 
 impl Sounds {
-    pub fn new(audible: bool) -> Self {
+    pub(crate) fn new(audible: bool) -> Self {
         let open = || Speaker::open(synth::SAMPLE_RATE, Sound::ALL.into_iter().map(Sound::samples));
         Self { speaker: audible.then(open).flatten(), dice: Dice::new(1), volume: 0.0 }
     }
 
     /// Plays a sound that comes from nowhere in the world.
-    pub fn announce(&mut self, sound: Sound) {
+    pub(crate) fn announce(&mut self, sound: Sound) {
         self.play(sound, 1.0, 0.0, 1.0);
     }
 
     /// Plays an event's sound, from where it happened.
-    pub fn react(&mut self, event: &Event, rules: &Rules, eye: &Eye) {
+    pub(crate) fn react(&mut self, event: &Event, rules: &Rules, eye: &Eye) {
         let Some(sound) = sound_of(event, rules) else { return };
         let offset = event.position - eye.focus;
         let loudness = if sound == Sound::Knockout { 1.0 } else { 1.0 / (1.0 + offset.length_squared() / 90.0) };

@@ -3,10 +3,10 @@
 use crate::random::Dice;
 use std::f32::consts::TAU;
 
-pub const SAMPLE_RATE: u32 = 44_100;
+pub(crate) const SAMPLE_RATE: u32 = 44_100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sound {
+pub(crate) enum Sound {
     Hit,
     HeavyHit,
     Guard,
@@ -44,7 +44,7 @@ const fn noise(level: f32, hertz: [f32; 2], seconds: f32) -> Voice {
 
 impl Sound {
     #[rustfmt::skip]
-    pub const ALL: [Self; 15] = {
+    pub(crate) const ALL: [Self; 15] = {
         use Sound::*;
         [Hit, HeavyHit, Guard, Swing, Jump, Land, Dash, Fire, Explosion, Shot, Heal, Knockout, Count, Go, Click]
     };
@@ -78,7 +78,7 @@ impl Sound {
     }
 
     /// Its samples, from -1 to 1.
-    pub fn samples(self) -> Vec<f32> {
+    pub(crate) fn samples(self) -> Vec<f32> {
         let (mut samples, mut dice, rate) = (Vec::new(), Dice::new(self as u64), SAMPLE_RATE as f32);
         for voice in self.voices() {
             let (first, count) = ((voice.start_s * rate) as usize, (voice.seconds * rate) as usize);

@@ -6,7 +6,7 @@ use hitstop_client::{Director, Host, Played, Session};
 use hitstop_sim::rules::KindId;
 use hitstop_sim::{Aim, Behaviour, CharacterId, Dummy, Input, Stick};
 
-pub const MAX_DUMMIES: usize = 5;
+pub(crate) const MAX_DUMMIES: usize = 5;
 const MAX_RECORDING_TICKS: usize = 3600;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +37,7 @@ impl Recording {
     }
 }
 
-pub struct Dummies {
+pub(crate) struct Dummies {
     player: Option<CharacterId>,
     /// One that has yet to be given its orders has `None`.
     dummies: Vec<(CharacterId, Option<Dummy>)>,
@@ -48,7 +48,7 @@ pub struct Dummies {
 }
 
 impl Dummies {
-    pub fn new(session: &mut Session, seats: usize, level: u8) -> Self {
+    pub(crate) fn new(session: &mut Session, seats: usize, level: u8) -> Self {
         let players: Vec<_> = (0..seats).filter_map(|seat| session.player_character(seat)).collect();
         let rules = session.rules().clone();
         let all = session.host_mut().map(|host| host.view().characters.iter()).unwrap_or_default();
@@ -63,16 +63,16 @@ impl Dummies {
         }
     }
 
-    pub fn inherit(&mut self, old: &Self, session: &mut Session) {
+    pub(crate) fn inherit(&mut self, old: &Self, session: &mut Session) {
         (self.order, self.level, self.recording) = (old.order, old.level, old.recording.clone());
         self.resize(old.dummies.len(), session);
     }
 
-    pub fn is_recording(&self) -> bool {
+    pub(crate) fn is_recording(&self) -> bool {
         self.is_recording
     }
 
-    pub fn toggle_recording(&mut self) {
+    pub(crate) fn toggle_recording(&mut self) {
         self.is_recording ^= true;
         if self.is_recording {
             self.recording.inputs.clear();
@@ -96,7 +96,7 @@ impl Dummies {
         self.dummies.extend(added.map(|id| (id, None)));
     }
 
-    pub fn menu(&mut self, rows: &mut Rows, session: &mut Session) {
+    pub(crate) fn menu(&mut self, rows: &mut Rows, session: &mut Session) {
         let mut count = self.dummies.len();
         if rows.number("Dummies", &mut count, 0..=MAX_DUMMIES) {
             self.resize(count, session);

@@ -10,14 +10,14 @@ use std::collections::VecDeque;
 const LINES: usize = 10;
 
 #[derive(Default)]
-pub struct History {
+pub(crate) struct History {
     /// The newest first, each with the tick on which it began.
     entries: VecDeque<(Input, Tick)>,
     now: Tick,
 }
 
 impl History {
-    pub fn note(&mut self, input: Input, tick: Tick) {
+    pub(crate) fn note(&mut self, input: Input, tick: Tick) {
         let moves = |input: &Input| (input.stick.vector() * 1.3).round();
         let is_same = |(last, _): &(Input, Tick)| (last.held, moves(last)) == (input.held, moves(&input));
         if !input.pressed.is_empty() || !self.entries.front().is_some_and(is_same) {
@@ -27,7 +27,7 @@ impl History {
         self.now = tick;
     }
 
-    pub fn draw(&self, canvas: &Canvas, plane: Plane) {
+    pub(crate) fn draw(&self, canvas: &Canvas, plane: Plane) {
         let top = canvas.screen.left_top() + vec2(18.0, 316.0);
         canvas.panel(Rect::from_min_size(top, vec2(150.0, 10.0 + 20.0 * self.entries.len() as f32)));
         let ends = std::iter::once(self.now).chain(self.entries.iter().map(|&(_, start)| start));

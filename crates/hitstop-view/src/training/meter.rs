@@ -51,7 +51,7 @@ impl Cell {
 }
 
 #[derive(Default)]
-pub struct Meter {
+pub(crate) struct Meter {
     /// The player's cell and the opponent's. Hitstop is left out, as in frame data.
     cells: VecDeque<[Cell; 2]>,
     rested: usize,
@@ -66,7 +66,7 @@ pub struct Meter {
 
 impl Meter {
     /// Takes in the view after one tick.
-    pub fn note(&mut self, view: &View, rules: &Rules, me: CharacterId) {
+    pub(crate) fn note(&mut self, view: &View, rules: &Rules, me: CharacterId) {
         let Some(me) = view.character(me) else { return };
         let others = view.characters.iter().filter(|other| other.id != me.id);
         let rank = |other: &&CharacterView| {
@@ -96,11 +96,11 @@ impl Meter {
     }
 
     /// How many ticks before the opponent the player can act, after a hit or a guard.
-    pub fn advantage(&self) -> Option<i32> {
+    pub(crate) fn advantage(&self) -> Option<i32> {
         self.contact.then(|| self.locked_until[1].since(self.locked_until[0]))
     }
 
-    pub fn draw(&self, canvas: &Canvas, rules: &Rules) {
+    pub(crate) fn draw(&self, canvas: &Canvas, rules: &Rules) {
         let panel = Rect::from_center_size(
             canvas.screen.center_bottom() - vec2(0.0, if rules.mode.plane == Plane::Line { 84.0 } else { 128.0 }),
             vec2(8.0 * CELLS as f32 + 18.0, 66.0),

@@ -5,8 +5,8 @@ mod history;
 mod meter;
 mod watcher;
 
-pub use dummies::MAX_DUMMIES;
-pub use watcher::Watcher;
+pub(crate) use dummies::MAX_DUMMIES;
+pub(crate) use watcher::Watcher;
 
 use crate::controls::Controls;
 use crate::ui::{Canvas, GOLD, PALE, RED, Rows};
@@ -22,7 +22,7 @@ use winit::keyboard::KeyCode;
 
 const SPEEDS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
 
-pub struct Training {
+pub(crate) struct Training {
     pub history: History,
     pub meter: Meter,
     dummies: Dummies,
@@ -38,7 +38,7 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn new(session: &mut Session, seats: usize, bot_level: u8) -> Self {
+    pub(crate) fn new(session: &mut Session, seats: usize, bot_level: u8) -> Self {
         Self {
             history: History::default(),
             meter: Meter::default(),
@@ -53,7 +53,7 @@ impl Training {
     }
 
     /// Takes over from the training that ran under the rules before: its settings, and where everybody stood.
-    pub fn inherit(&mut self, old: &Self, session: &mut Session) {
+    pub(crate) fn inherit(&mut self, old: &Self, session: &mut Session) {
         (self.speed, self.latency_ms, self.loss_percent) = (old.speed, old.latency_ms, old.loss_percent);
         self.dummies.inherit(&old.dummies, session);
         let rules = session.rules().clone();
@@ -75,12 +75,12 @@ impl Training {
     }
 
     /// While paused, the tick itself is shown, and nothing between two.
-    pub fn frozen_view(&self) -> Option<&View> {
+    pub(crate) fn frozen_view(&self) -> Option<&View> {
         self.paused.then_some(&self.exact)
     }
 
     /// Plays what `seconds` on the wall's clock come to, and returns that.
-    pub fn advance(&mut self, session: &mut Session, seconds: f32) -> f32 {
+    pub(crate) fn advance(&mut self, session: &mut Session, seconds: f32) -> f32 {
         let tick_s = session.rules().mode.tick_s();
         // Pieces shorter than a tick, so that the meter sees every one.
         let piece_s = tick_s / 2.0;
@@ -107,7 +107,7 @@ impl Training {
         is_new
     }
 
-    pub fn read_shortcuts(&mut self, controls: &Controls, session: &mut Session) {
+    pub(crate) fn read_shortcuts(&mut self, controls: &Controls, session: &mut Session) {
         if controls.key_pressed(KeyCode::Period) {
             self.stepping = std::mem::replace(&mut self.paused, true);
         }
@@ -127,7 +127,7 @@ impl Training {
     }
 
     /// Its page of the menu. Says whether that is done.
-    pub fn menu(&mut self, rows: &mut Rows, session: &mut Session) -> bool {
+    pub(crate) fn menu(&mut self, rows: &mut Rows, session: &mut Session) -> bool {
         self.dummies.menu(rows, session);
         rows.gap(8.0);
         rows.choice("Speed", &mut self.speed, SPEEDS.len(), |index| format!("{}%", SPEEDS[index] * 100.0));
@@ -150,7 +150,7 @@ impl Training {
         is_reset || back
     }
 
-    pub fn draw(&self, canvas: &Canvas, rules: &Rules) {
+    pub(crate) fn draw(&self, canvas: &Canvas, rules: &Rules) {
         self.meter.draw(canvas, rules);
         self.history.draw(canvas, rules.mode.plane);
         let states = [
@@ -164,7 +164,7 @@ impl Training {
         }
     }
 
-    pub fn draw_keys(&self, canvas: &Canvas, start: Pos2) {
+    pub(crate) fn draw_keys(&self, canvas: &Canvas, start: Pos2) {
         let hints =
             [("P", "Pause"), (".", "Step"), (",", "Slow"), ("T", "Record"), ("Backspace", "Reset"), ("F2", "Hitboxes")];
         hints.into_iter().fold(start, |at, (key, does)| canvas.hint(at, key, does));

@@ -10,14 +10,14 @@ const PERIOD: Duration = Duration::from_millis(150);
 const MAX_DEPTH: usize = 9;
 
 /// Its thread ends when it is dropped.
-pub struct Watcher {
+pub(crate) struct Watcher {
     packs: Receiver<Result<Pack, Errors>>,
     _alive: Sender<()>,
 }
 
 impl Watcher {
     /// The folder is read at once too, since it may have changed before now.
-    pub fn new(folder: PathBuf) -> Self {
+    pub(crate) fn new(folder: PathBuf) -> Self {
         let ((sender, packs), (alive, dropped)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
             let mut seen = None;
@@ -36,7 +36,7 @@ impl Watcher {
     }
 
     /// The newest reading since the last call.
-    pub fn poll(&self) -> Option<Result<Pack, Errors>> {
+    pub(crate) fn poll(&self) -> Option<Result<Pack, Errors>> {
         self.packs.try_iter().last()
     }
 }

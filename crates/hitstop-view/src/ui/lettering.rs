@@ -37,7 +37,7 @@ const COLUMNS: usize = 16;
 const ROWS: usize = 8;
 const SLANT: f32 = 0.2;
 
-pub struct Lettering {
+pub(crate) struct Lettering {
     /// The letters in its top half, and their outlines in its bottom half.
     texture: TextureHandle,
     widths: [f32; GLYPHS.len()],
@@ -58,7 +58,7 @@ fn distance(at: Pos2, [from, to]: [Pos2; 2]) -> f32 {
 }
 
 impl Lettering {
-    pub fn new(context: &Context) -> Self {
+    pub(crate) fn new(context: &Context) -> Self {
         let mut image = ColorImage::filled([COLUMNS * CELL_PIXELS, ROWS * CELL_PIXELS], Color32::TRANSPARENT);
         let (mut widths, scale) = ([0.0; GLYPHS.len()], CELL_PIXELS as f32 / CELL_UNITS);
         for (index, (_, strokes)) in GLYPHS.iter().enumerate() {
@@ -85,13 +85,13 @@ impl Lettering {
     }
 
     /// How wide `text` is with capitals of this height; `None` if it has a letter that is not known.
-    pub fn width(&self, text: &str, height: f32) -> Option<f32> {
+    pub(crate) fn width(&self, text: &str, height: f32) -> Option<f32> {
         let advances = text.chars().map(|letter| Some(self.widths[Self::index(letter)?] + GAP));
         Some(advances.sum::<Option<f32>>()? * height / CAP_HEIGHT)
     }
 
     /// `text` in `rect`: a shadow and an outline in `edge`, then the letters, shaded from the top down.
-    pub fn mesh(&self, text: &str, rect: Rect, fill: [Color32; 2], edge: Color32) -> Mesh {
+    pub(crate) fn mesh(&self, text: &str, rect: Rect, fill: [Color32; 2], edge: Color32) -> Mesh {
         let (mut mesh, unit) = (Mesh::with_texture(self.texture.id()), rect.height() / CAP_HEIGHT);
         let outlines = COLUMNS * ROWS / 2;
         for (first_cell, shift, colours) in

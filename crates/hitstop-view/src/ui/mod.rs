@@ -3,49 +3,49 @@
 mod lettering;
 mod rows;
 
-pub use lettering::Lettering;
-pub use rows::{Nav, Rows};
+pub(crate) use lettering::Lettering;
+pub(crate) use rows::{Nav, Rows};
 
 use egui::epaint::Mesh;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
-pub const INK: Color32 = Color32::from_rgb(0x14, 0x11, 0x26);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(0x10, 0x0e, 0x1f, 0xcc);
-pub const WHITE: Color32 = Color32::WHITE;
-pub const PALE: Color32 = Color32::from_rgb(0xc9, 0xc6, 0xe4);
-pub const DIM: Color32 = Color32::from_rgb(0x4a, 0x46, 0x6b);
-pub const GOLD: Color32 = Color32::from_rgb(0xff, 0xc9, 0x28);
-pub const RED: Color32 = Color32::from_rgb(0xff, 0x3d, 0x5a);
-pub const GREEN: Color32 = Color32::from_rgb(0x45, 0xe6, 0x8c);
-pub const BLUE: Color32 = Color32::from_rgb(0x4f, 0xb8, 0xff);
+pub(crate) const INK: Color32 = Color32::from_rgb(0x14, 0x11, 0x26);
+pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(0x10, 0x0e, 0x1f, 0xcc);
+pub(crate) const WHITE: Color32 = Color32::WHITE;
+pub(crate) const PALE: Color32 = Color32::from_rgb(0xc9, 0xc6, 0xe4);
+pub(crate) const DIM: Color32 = Color32::from_rgb(0x4a, 0x46, 0x6b);
+pub(crate) const GOLD: Color32 = Color32::from_rgb(0xff, 0xc9, 0x28);
+pub(crate) const RED: Color32 = Color32::from_rgb(0xff, 0x3d, 0x5a);
+pub(crate) const GREEN: Color32 = Color32::from_rgb(0x45, 0xe6, 0x8c);
+pub(crate) const BLUE: Color32 = Color32::from_rgb(0x4f, 0xb8, 0xff);
 
 /// An sRGB colour of the scene's.
-pub fn colour(srgb: glam::Vec3) -> Color32 {
+pub(crate) fn colour(srgb: glam::Vec3) -> Color32 {
     let [red, green, blue] = srgb.to_array().map(|channel| (channel * 255.0).round() as u8);
     Color32::from_rgb(red, green, blue)
 }
 
 /// Where a key of the number pad points on the screen.
-pub fn numpad(key: u8) -> Vec2 {
+pub(crate) fn numpad(key: u8) -> Vec2 {
     vec2(f32::from((key - 1) % 3) - 1.0, 1.0 - f32::from((key - 1) / 3))
 }
 
 #[derive(Clone)]
-pub struct Canvas<'a> {
+pub(crate) struct Canvas<'a> {
     pub painter: Painter,
     pub lettering: &'a Lettering,
     pub screen: Rect,
 }
 
 impl Canvas<'_> {
-    pub fn faded(&self, opacity: f32) -> Self {
+    pub(crate) fn faded(&self, opacity: f32) -> Self {
         let mut faded = self.clone();
         faded.painter.multiply_opacity(opacity.clamp(0.0, 1.0));
         faded
     }
 
     /// Outlined capitals. Text with letters that they lack is set in the plain face.
-    pub fn title(&self, at: Pos2, align: Align2, text: &str, height: f32, colour: Color32) -> Rect {
+    pub(crate) fn title(&self, at: Pos2, align: Align2, text: &str, height: f32, colour: Color32) -> Rect {
         let Some(width) = self.lettering.width(text, height) else {
             return self.text(at, align, text, height * 1.25, colour);
         };
@@ -57,17 +57,17 @@ impl Canvas<'_> {
     }
 
     /// The same, made smaller if it would be wider than `size`.
-    pub fn title_within(&self, at: Pos2, align: Align2, text: &str, size: Vec2, colour: Color32) -> Rect {
+    pub(crate) fn title_within(&self, at: Pos2, align: Align2, text: &str, size: Vec2, colour: Color32) -> Rect {
         let width = self.lettering.width(text, size.y).unwrap_or(text.chars().count() as f32 * size.y * 0.8);
         self.title(at, align, text, (size.y * size.x / width.max(size.x)).max(1.0), colour)
     }
 
-    pub fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
+    pub(crate) fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
         self.paragraph(at, align, text, vec2(f32::INFINITY, size), colour)
     }
 
     /// Text that wraps at `size.x`, in letters of `size.y`.
-    pub fn paragraph(&self, at: Pos2, align: Align2, text: &str, size: Vec2, colour: Color32) -> Rect {
+    pub(crate) fn paragraph(&self, at: Pos2, align: Align2, text: &str, size: Vec2, colour: Color32) -> Rect {
         let galley =
             self.painter.layout(text.into(), FontId::proportional(size.y.round()), Color32::PLACEHOLDER, size.x);
         let rect = align.anchor_size(at, galley.size());
@@ -81,7 +81,7 @@ impl Canvas<'_> {
     }
 
     /// A paragraph on a panel.
-    pub fn note(&self, at: Pos2, align: Align2, text: &str, width: f32, colour: Color32) -> Rect {
+    pub(crate) fn note(&self, at: Pos2, align: Align2, text: &str, width: f32, colour: Color32) -> Rect {
         let behind = self.painter.add(Shape::Noop);
         let rect = self.paragraph(at, align, text, vec2(width, 16.0), colour).expand2(vec2(12.0, 7.0));
         self.painter.set(behind, Shape::rect_filled(rect, 5.0, PANEL));
@@ -89,7 +89,7 @@ impl Canvas<'_> {
     }
 
     /// A rectangle that leans as the capitals do.
-    pub fn slab(&self, rect: Rect, colour: Color32) {
+    pub(crate) fn slab(&self, rect: Rect, colour: Color32) {
         let lean = vec2(rect.height() * 0.1, 0.0);
         let corners =
             [rect.left_top() + lean, rect.right_top() + lean, rect.right_bottom() - lean, rect.left_bottom() - lean];
@@ -98,12 +98,12 @@ impl Canvas<'_> {
         }
     }
 
-    pub fn panel(&self, rect: Rect) {
+    pub(crate) fn panel(&self, rect: Rect) {
         self.painter.rect_filled(rect, 6.0, PANEL);
     }
 
     /// A gauge. Each fill is a share and a colour, drawn over those before it; a negative share fills from the right.
-    pub fn bar(&self, rect: Rect, fills: &[(f32, Color32)]) {
+    pub(crate) fn bar(&self, rect: Rect, fills: &[(f32, Color32)]) {
         self.slab(rect.expand((rect.height() * 0.16).clamp(1.0, 3.0)), INK);
         self.slab(rect, DIM.gamma_multiply(0.6));
         for &(share, colour) in fills {
@@ -115,7 +115,7 @@ impl Canvas<'_> {
     }
 
     /// A direction of the stick, or a dot for none.
-    pub fn arrow(&self, at: Pos2, way: Vec2) {
+    pub(crate) fn arrow(&self, at: Pos2, way: Vec2) {
         if way == Vec2::ZERO {
             self.painter.circle_filled(at, 2.0, PALE);
             return;
@@ -127,7 +127,7 @@ impl Canvas<'_> {
     }
 
     /// A key's name on a key.
-    pub fn key(&self, at: Pos2, align: Align2, label: &str) -> Rect {
+    pub(crate) fn key(&self, at: Pos2, align: Align2, label: &str) -> Rect {
         let width = self.lettering.width(label, 9.0).unwrap_or(30.0);
         let rect = align.anchor_size(at, vec2((width + 10.0).max(19.0), 18.0));
         self.painter.rect_filled(rect.translate(vec2(0.0, 2.0)), 4.0, INK);
@@ -137,7 +137,7 @@ impl Canvas<'_> {
     }
 
     /// A key, then what it does. Returns where the next hint in its line can start.
-    pub fn hint(&self, at: Pos2, key: &str, does: &str) -> Pos2 {
+    pub(crate) fn hint(&self, at: Pos2, key: &str, does: &str) -> Pos2 {
         let behind = self.painter.add(Shape::Noop);
         let cap = self.key(at, Align2::LEFT_CENTER, key);
         let words = self.text(cap.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, does, 14.0, WHITE);
@@ -147,7 +147,7 @@ impl Canvas<'_> {
     }
 
     /// A rectangle that fades from one colour on its left to another on its right.
-    pub fn wash(&self, rect: Rect, [left, right]: [Color32; 2]) {
+    pub(crate) fn wash(&self, rect: Rect, [left, right]: [Color32; 2]) {
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(rect, left);
         mesh.vertices
@@ -158,7 +158,7 @@ impl Canvas<'_> {
     }
 
     /// Where a point of the world is on the screen, if it is in front of the eye.
-    pub fn project(&self, eye: &crate::picture::Eye, point: glam::Vec3) -> Option<Pos2> {
+    pub(crate) fn project(&self, eye: &crate::picture::Eye, point: glam::Vec3) -> Option<Pos2> {
         eye.project(point, self.screen.aspect_ratio()).map(|at| self.screen.lerp_inside(vec2(at.x, at.y)))
     }
 }

@@ -8,7 +8,7 @@ use winit::keyboard::KeyCode;
 
 /// What the keyboard or a gamepad asks of a menu in one frame.
 #[derive(Clone, Copy, Default)]
-pub struct Nav {
+pub(crate) struct Nav {
     pub down: i32,
     pub right: i32,
     pub accept: bool,
@@ -20,7 +20,7 @@ pub struct Nav {
 
 impl Nav {
     /// While `typing`, letters and the sideways arrows belong to the text.
-    pub fn read(controls: &Controls, typing: bool) -> Self {
+    pub(crate) fn read(controls: &Controls, typing: bool) -> Self {
         use Button::Key;
         use KeyCode::*;
         let mut nav = Self::default();
@@ -44,7 +44,7 @@ impl Nav {
     }
 }
 
-pub struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     pub ui: &'a mut Ui,
     pub canvas: &'a Canvas<'a>,
     pub nav: Nav,
@@ -75,15 +75,15 @@ impl Row {
 
 impl Rows<'_> {
     /// The row that has the focus on the next frame.
-    pub fn finish(&self) -> usize {
+    pub(crate) fn finish(&self) -> usize {
         (self.focus as i32 + self.nav.down).rem_euclid(self.count.max(1) as i32) as usize
     }
 
-    pub fn gap(&mut self, height: f32) {
+    pub(crate) fn gap(&mut self, height: f32) {
         self.next = self.next.translate(vec2(0.0, height));
     }
 
-    pub fn has_focus(&self) -> bool {
+    pub(crate) fn has_focus(&self) -> bool {
         self.focus + 1 == self.count
     }
 
@@ -112,7 +112,7 @@ impl Rows<'_> {
         row.response.clicked() || (row.focused && self.nav.accept)
     }
 
-    pub fn button(&mut self, label: &str) -> bool {
+    pub(crate) fn button(&mut self, label: &str) -> bool {
         let row = self.row();
         let at = row.rect.left_center() + vec2(16.0, 0.0);
         self.canvas.title(at, Align2::LEFT_CENTER, label, row.rect.height() * 0.5, row.ink(WHITE));
@@ -120,7 +120,7 @@ impl Rows<'_> {
     }
 
     /// A button that shows a value.
-    pub fn field(&mut self, label: &str, value: &str) -> bool {
+    pub(crate) fn field(&mut self, label: &str, value: &str) -> bool {
         let row = self.labelled(label);
         self.show_value(&row, value);
         self.is_chosen(&row)
@@ -132,7 +132,13 @@ impl Rows<'_> {
     }
 
     /// Steps `index` through `count` values, and says whether it changed.
-    pub fn choice(&mut self, label: &str, index: &mut usize, count: usize, name: impl Fn(usize) -> String) -> bool {
+    pub(crate) fn choice(
+        &mut self,
+        label: &str,
+        index: &mut usize,
+        count: usize,
+        name: impl Fn(usize) -> String,
+    ) -> bool {
         let row = self.labelled(label);
         let (value, was) = (row.value(), *index);
         let on_left = row
@@ -150,7 +156,7 @@ impl Rows<'_> {
         *index != was
     }
 
-    pub fn number(&mut self, label: &str, value: &mut usize, range: RangeInclusive<usize>) -> bool {
+    pub(crate) fn number(&mut self, label: &str, value: &mut usize, range: RangeInclusive<usize>) -> bool {
         let (least, most) = (*range.start(), *range.end().max(range.start()));
         let mut index = (*value).clamp(least, most) - least;
         let changed = self.choice(label, &mut index, most - least + 1, |index| (least + index).to_string());
@@ -159,19 +165,26 @@ impl Rows<'_> {
     }
 
     /// A choice between two values: the first is `false`.
-    pub fn either(&mut self, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
+    pub(crate) fn either(&mut self, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
         let mut index = usize::from(*value);
         let changed = self.choice(label, &mut index, 2, |index| names[index].into());
         *value = index == 1;
         changed
     }
 
-    pub fn toggle(&mut self, label: &str, value: &mut bool) -> bool {
+    pub(crate) fn toggle(&mut self, label: &str, value: &mut bool) -> bool {
         self.either(label, value, ["Off", "On"])
     }
 
     /// Sets `value` in steps of `step`, and says whether it changed.
-    pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>, step: f32, shown: &str) -> bool {
+    pub(crate) fn slider(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        step: f32,
+        shown: &str,
+    ) -> bool {
         let row = self.labelled(label);
         let (place, was) = (row.value(), *value);
         let track =
@@ -192,7 +205,7 @@ impl Rows<'_> {
     }
 
     /// A line to type in. Says whether Enter was pressed in it.
-    pub fn text(&mut self, label: &str, text: &mut String, hint: &str, most_chars: usize) -> bool {
+    pub(crate) fn text(&mut self, label: &str, text: &mut String, hint: &str, most_chars: usize) -> bool {
         let row = self.labelled(label);
         let place = row.rect.with_min_x(row.rect.left() + 110.0).shrink2(vec2(12.0, 4.0));
         self.canvas.painter.rect_filled(place, 3.0, INK);
@@ -211,7 +224,7 @@ impl Rows<'_> {
     }
 
     /// Words between the rows.
-    pub fn words(&mut self, text: &str, colour: Color32) {
+    pub(crate) fn words(&mut self, text: &str, colour: Color32) {
         let at: Pos2 = pos2(self.next.left() + 4.0, self.next.top() + 8.0);
         let rect = self.canvas.paragraph(at, Align2::LEFT_TOP, text, vec2(self.next.width() - 8.0, 16.0), colour);
         self.gap(rect.height() + 16.0);

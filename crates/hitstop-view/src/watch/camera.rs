@@ -17,7 +17,7 @@ const SCUFFLE_M: f32 = 12.0;
 /// Further than this from the focus, nothing is labelled or marked.
 const NEAR_M: f32 = 40.0;
 
-pub struct Orbit {
+pub(crate) struct Orbit {
     pub followed: Option<u32>,
     is_free: bool,
     /// `None` before the first frame.
@@ -29,33 +29,33 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    pub fn new(on_line: bool) -> Self {
+    pub(crate) fn new(on_line: bool) -> Self {
         let pitch_rad = if on_line { -0.1 } else { -0.4 };
         Self { followed: None, is_free: false, focus: None, yaw_rad: PI, pitch_rad, distance_m: 10.0, zoom: 1.0 }
     }
 
     /// With `None`, it follows the fight.
-    pub fn follow(&mut self, id: Option<u32>) {
+    pub(crate) fn follow(&mut self, id: Option<u32>) {
         (self.followed, self.is_free) = (id, false);
     }
 
     /// Goes at once to a point that is too far away to be marked.
-    pub fn reach(&mut self, point: Vec3) {
+    pub(crate) fn reach(&mut self, point: Vec3) {
         if !self.is_near(point) {
             self.focus = Some(point);
         }
     }
 
-    pub fn is_near(&self, point: Vec3) -> bool {
+    pub(crate) fn is_near(&self, point: Vec3) -> bool {
         self.focus.is_none_or(|focus| focus.distance(point) < NEAR_M)
     }
 
-    pub fn eye(&self) -> Eye {
+    pub(crate) fn eye(&self) -> Eye {
         let (focus, forward) = (self.focus.unwrap_or_default(), Aim::new(self.yaw_rad, self.pitch_rad).direction());
         Eye { position: focus - forward * self.distance_m * self.zoom, focus, field_of_view_rad: FIELD_OF_VIEW_RAD }
     }
 
-    pub fn advance(&mut self, moment: Moment, input: &InputState, aspect: f32, seconds: f32) {
+    pub(crate) fn advance(&mut self, moment: Moment, input: &InputState, aspect: f32, seconds: f32) {
         self.steer(input, seconds);
         if input.key_pressed(Key::F) {
             let players = moment.characters().filter(|it| !it.monster).map(|it| it.id);

@@ -23,7 +23,7 @@ const MARK_S: f32 = 1.0;
 const REACH: f32 = 45.0;
 const MAX_MARKS: usize = 200;
 
-pub struct Watch {
+pub(crate) struct Watch {
     replay: Replay,
     scene: Scene,
     camera: Orbit,
@@ -55,7 +55,7 @@ struct Mark {
 
 impl Watch {
     /// Finds what is wrong with the file or the tick.
-    pub fn check(file: &Path, tick: Option<u32>) -> Result<Replay> {
+    pub(crate) fn check(file: &Path, tick: Option<u32>) -> Result<Replay> {
         let opened = Replay::open(file).and_then(|mut replay| {
             replay.seek(tick.unwrap_or(replay.tick_at(0)))?;
             Ok(replay)
@@ -64,7 +64,7 @@ impl Watch {
     }
 
     /// With a tick, it waits there. Adds to `flaws` what cannot be drawn, and why.
-    pub fn open(file: &Path, tick: Option<u32>, options: &Options, flaws: &mut Vec<String>) -> Result<Self> {
+    pub(crate) fn open(file: &Path, tick: Option<u32>, options: &Options, flaws: &mut Vec<String>) -> Result<Self> {
         let mut replay = Self::check(file, tick)?;
         let has = |events: &[hitstop_replay::schema::Event], kind| events.iter().any(|event| event.kind == kind);
         let seconds =
@@ -87,15 +87,15 @@ impl Watch {
         Ok(watch)
     }
 
-    pub fn tick_s(&self) -> f32 {
+    pub(crate) fn tick_s(&self) -> f32 {
         1.0 / self.replay.header().tick_hz as f32
     }
 
-    pub fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.elapsed >= self.last()
     }
 
-    pub fn characters(&self) -> Vec<Shown> {
+    pub(crate) fn characters(&self) -> Vec<Shown> {
         let moment = self.replay.moment();
         let shown = moment.characters().map(|it| Shown {
             id: it.id,
@@ -108,7 +108,7 @@ impl Watch {
     }
 
     /// Plays one frame, and draws it. What is newly explained goes in `said`.
-    pub fn frame(
+    pub(crate) fn frame(
         &mut self,
         input: &InputState,
         canvas: &Canvas,

@@ -11,7 +11,7 @@ const MAX_SENTENCES: usize = 4;
 const MAX_NAME_CHARS: usize = 32;
 
 /// Where the timeline is.
-pub fn timeline(canvas: &Canvas) -> Rect {
+pub(crate) fn timeline(canvas: &Canvas) -> Rect {
     Rect::from_min_max(canvas.screen.left_bottom() + vec2(28.0, -30.0), canvas.screen.right_bottom() - vec2(28.0, 20.0))
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 const STONE: Colour = Colour([0x8a, 0x8f, 0xa3]);
 
-pub struct Scene {
+pub(crate) struct Scene {
     shapes: Shapes,
     level: Arc<Mesh>,
     sky: Sky,
@@ -34,7 +34,7 @@ struct Wardrobe {
 }
 
 impl Scene {
-    pub fn new(header: &Header, pack: &Pack, flaws: &mut Vec<String>) -> Self {
+    pub(crate) fn new(header: &Header, pack: &Pack, flaws: &mut Vec<String>) -> Self {
         let arena = header.arena.clone().unwrap_or_default();
         let lent = pack.compile_to_draw(&header.mode, Some(&arena.name)).ok().map(|(rules, looks)| (looks, rules));
         let look = lent.as_ref().map_or_else(plain_look, |(looks, _)| looks.arena.clone());
@@ -56,7 +56,7 @@ impl Scene {
     }
 
     /// Fills a picture that has its eye.
-    pub fn draw<'a>(
+    pub(crate) fn draw<'a>(
         &self,
         picture: &mut Picture,
         moment: Moment,
@@ -156,15 +156,15 @@ fn plain_look() -> ArenaLook {
     ArenaLook { title: String::new(), sky, horizon, sun, blocks: Vec::new(), level: None }
 }
 
-pub fn tint(character: &Character) -> Vec3 {
+pub(crate) fn tint(character: &Character) -> Vec3 {
     colour::of_player(&CharacterView { team: character.team, colour: character.colour, ..CharacterView::default() })
 }
 
-pub fn is_alive(character: &Character) -> bool {
+pub(crate) fn is_alive(character: &Character) -> bool {
     !matches!(character.state, "death" | "out")
 }
 
 /// The point that is `share` of its height above its feet.
-pub fn above(character: &Character, share: f32) -> Vec3 {
+pub(crate) fn above(character: &Character, share: f32) -> Vec3 {
     character.position + Vec3::Y * character.body.map_or(0.0, |body| body.height_m) * share
 }

@@ -16,7 +16,7 @@ use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
 /// The fields are dropped in this order, the window last.
-pub struct Graphics {
+pub(crate) struct Graphics {
     pub gl: Arc<glow::Context>,
     surface: Surface<WindowSurface>,
     context: PossiblyCurrentContext,
@@ -26,7 +26,7 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+    pub(crate) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
         let template = ConfigTemplateBuilder::new().with_depth_size(24).with_alpha_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         let (window, config) = builder.build(event_loop, template, plainest).map_err(|why| anyhow!("{why}"))?;
@@ -54,18 +54,18 @@ impl Graphics {
         Ok(Self { gl, surface, context, window, renderer })
     }
 
-    pub fn is_software(&self) -> bool {
+    pub(crate) fn is_software(&self) -> bool {
         ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"]
             .iter()
             .any(|name| self.renderer.contains(name))
     }
 
-    pub fn resize(&self) {
+    pub(crate) fn resize(&self) {
         self.window.resize_surface(&self.surface, &self.context);
     }
 
     /// Shows the frame, and waits until it is shown. Otherwise drivers queue frames, and each adds to the input's lag.
-    pub fn present(&self) -> Result<()> {
+    pub(crate) fn present(&self) -> Result<()> {
         self.window.pre_present_notify();
         self.surface.swap_buffers(&self.context)?;
         // SAFETY: the context is current.

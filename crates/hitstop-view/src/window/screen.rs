@@ -22,7 +22,7 @@ const POINTS: [f32; 2] = [1280.0, 720.0];
 /// How many frames are timed.
 const TIMED_FRAMES: usize = 600;
 
-pub struct Screen {
+pub(crate) struct Screen {
     pub app: App,
     pub next_frame_at: Instant,
     last_frame_at: Option<Instant>,
@@ -45,7 +45,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
+    pub(crate) fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
         let size: Size =
             options.size.map_or(LogicalSize::<f32>::from(POINTS).into(), |size| PhysicalSize::<u32>::from(size).into());
         let attributes = Window::default_attributes().with_title("Hitstop").with_inner_size(size);
@@ -81,7 +81,7 @@ impl Screen {
         })
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) {
+    pub(crate) fn handle(&mut self, event: &WindowEvent) {
         let mut set = |button, down: bool| self.app.controls.set(Device::Desk, button, f32::from(down));
         match event {
             // A picture must not depend on where the mouse happens to be.
@@ -112,14 +112,14 @@ impl Screen {
         let _ = self.input.on_window_event(&self.graphics.window, event);
     }
 
-    pub fn move_mouse(&mut self, counts: glam::Vec2) {
+    pub(crate) fn move_mouse(&mut self, counts: glam::Vec2) {
         if self.captured {
             self.app.controls.motion += counts;
         }
     }
 
     /// Says whether the window stays open.
-    pub fn run_frame_if_due(&mut self) -> Result<bool> {
+    pub(crate) fn run_frame_if_due(&mut self) -> Result<bool> {
         let now = Instant::now();
         if now < self.next_frame_at {
             return Ok(true);
@@ -207,7 +207,7 @@ impl Screen {
         crate::image::save(&Image { width, height, pixels }, path)
     }
 
-    pub fn report(&mut self) -> Report {
+    pub(crate) fn report(&mut self) -> Report {
         let times_s = self.frame_times_s.make_contiguous();
         times_s.sort_by(f32::total_cmp);
         Report {

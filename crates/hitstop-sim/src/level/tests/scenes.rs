@@ -4,12 +4,12 @@ use super::*;
 use crate::shape::tests::Dice;
 
 /// Two triangles.
-pub fn quad([a, b, c, d]: [Vec3; 4]) -> [Triangle; 2] {
+pub(crate) fn quad([a, b, c, d]: [Vec3; 4]) -> [Triangle; 2] {
     [[a, b, c], [a, c, d]].map(|corners| Triangle { corners, one_way: false })
 }
 
 /// A square of ground, `cells` along each side.
-pub fn terrain(half_m: f32, cells: u32, height: impl Fn(f32, f32) -> f32) -> Vec<Triangle> {
+pub(crate) fn terrain(half_m: f32, cells: u32, height: impl Fn(f32, f32) -> f32) -> Vec<Triangle> {
     let corner = |column: u32, row: u32| {
         let [x, z] = [column, row].map(|index| (index as f32 / cells as f32 * 2.0 - 1.0) * half_m);
         vec3(x, height(x, z), z)
@@ -18,23 +18,23 @@ pub fn terrain(half_m: f32, cells: u32, height: impl Fn(f32, f32) -> f32) -> Vec
     (0..cells * cells).flat_map(|index| cell(index % cells, index / cells)).collect()
 }
 
-pub fn hills(x: f32, z: f32) -> f32 {
+pub(crate) fn hills(x: f32, z: f32) -> f32 {
     libm::sinf(x * 0.4) * libm::cosf(z * 0.3) * 1.2 + libm::sinf(x * 1.3 + z) * 0.15
 }
 
 /// A closed box, from its middle and half of each edge.
 #[derive(Clone, Copy, Debug)]
-pub struct Crate {
+pub(crate) struct Crate {
     pub centre: Vec3,
     pub half: [Vec3; 3],
 }
 
 impl Crate {
-    pub fn upright(min: Vec3, max: Vec3) -> Self {
+    pub(crate) fn upright(min: Vec3, max: Vec3) -> Self {
         Self { centre: min.midpoint(max), half: Vec3::AXES.map(|axis| axis * (max - min) / 2.0) }
     }
 
-    pub fn triangles(self) -> impl Iterator<Item = Triangle> {
+    pub(crate) fn triangles(self) -> impl Iterator<Item = Triangle> {
         (0..6).flat_map(move |face| {
             let sign = if face < 3 { 1.0 } else { -1.0 };
             let [out, u, v] = [(0, sign), (1, sign), (2, 1.0)].map(|(next, sign)| self.half[(face + next) % 3] * sign);
@@ -42,16 +42,16 @@ impl Crate {
         })
     }
 
-    pub fn contains(self, point: Vec3) -> bool {
+    pub(crate) fn contains(self, point: Vec3) -> bool {
         self.half.iter().all(|half| (point - self.centre).dot(*half).abs() < half.length_squared())
     }
 }
 
 /// The side of a [`yard`], from its middle.
-pub const YARD_M: f32 = 12.0;
+pub(crate) const YARD_M: f32 = 12.0;
 
 /// A closed room of rough ground with cliffs and pits, stairs, thin walls and tumbled crates.
-pub fn yard(seed: u64, origin: Vec3) -> (Level, Level, Vec<Crate>) {
+pub(crate) fn yard(seed: u64, origin: Vec3) -> (Level, Level, Vec<Crate>) {
     let dice = &mut Dice::new(seed);
     let roughness_m = [0.0, 0.3, 2.5][seed as usize % 3];
     let noise = |x: f32, z: f32| Dice::new(seed ^ (x * 977.0 + z * 31_337.0).to_bits() as u64).unit() * roughness_m;
@@ -73,7 +73,7 @@ pub fn yard(seed: u64, origin: Vec3) -> (Level, Level, Vec<Crate>) {
 }
 
 /// Boxes, thin walls, ramps and platforms on a floor, inside a closed room.
-pub fn clutter(seed: u64) -> Vec<Block> {
+pub(crate) fn clutter(seed: u64) -> Vec<Block> {
     let dice = &mut Dice::new(seed);
     let room = Aabb { min: vec3(-YARD_M, 0.0, -YARD_M), max: vec3(YARD_M, 12.0, YARD_M) };
     let side = |axis: Vec3, at: Vec3| {

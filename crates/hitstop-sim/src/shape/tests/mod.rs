@@ -9,28 +9,28 @@ const UPRIGHT: Segment = Segment { a: vec3(0.0, 0.5, 0.0), b: vec3(0.0, 1.5, 0.0
 pub(crate) struct Dice(crate::Random);
 
 impl Dice {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(crate::Random::new(seed))
     }
 
-    pub fn unit(&mut self) -> f32 {
+    pub(crate) fn unit(&mut self) -> f32 {
         self.0.unit()
     }
 
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.unit()
     }
 
-    pub fn chance(&mut self, share: f32) -> bool {
+    pub(crate) fn chance(&mut self, share: f32) -> bool {
         self.unit() < share
     }
 
-    pub fn point(&mut self, reach: f32) -> Vec3 {
+    pub(crate) fn point(&mut self, reach: f32) -> Vec3 {
         Vec3::from(std::array::from_fn(|_| self.between(-reach, reach)))
     }
 
     /// A point that often lines up with others, as what people build does.
-    pub fn tidy_point(&mut self, reach: f32) -> Vec3 {
+    pub(crate) fn tidy_point(&mut self, reach: f32) -> Vec3 {
         let is_tidy = self.chance(0.3);
         self.point(reach).map(|number| if is_tidy { number.round() } else { number })
     }

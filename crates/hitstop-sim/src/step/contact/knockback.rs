@@ -24,7 +24,7 @@ pub(super) struct Blow {
 
 impl Blow {
     /// The blow of a hit that did `damage` to a victim whose damage is already updated.
-    pub fn of(
+    pub(crate) fn of(
         hit: &Hit,
         impact: Impact,
         damage: Points,
@@ -84,20 +84,20 @@ impl Blow {
     }
 
     /// Blockstun, with its push.
-    pub fn pushback(outward: Vec2, distance_m: f32, stun_ticks: u16, rules: &Rules) -> Self {
+    pub(crate) fn pushback(outward: Vec2, distance_m: f32, stun_ticks: u16, rules: &Rules) -> Self {
         let ticks = stun_ticks.min(rules.mode.ticks_of_frames(PUSHBACK_FRAMES)).max(1);
         let blow = Self::pushed(outward, distance_m, ticks, stun_ticks, rules);
         Self { stun: Stun { state: State::Guard, ..blow.stun }, ..blow }
     }
 
-    pub fn scale(&mut self, factor: f32) {
+    pub(crate) fn scale(&mut self, factor: f32) {
         if factor != 1.0 {
             self.velocity = (self.velocity * factor).clamp_length_max(FASTEST);
         }
     }
 
     /// The stronger of two. A hit beats a guarded one, and the direction settles a tie, so that the order does not.
-    pub fn stronger(self, other: Self) -> Self {
+    pub(crate) fn stronger(self, other: Self) -> Self {
         let rank = |blow: &Self| {
             let (velocity, stun) = (blow.velocity, blow.stun);
             (stun.state != State::Guard, velocity.length_squared(), stun.ticks_left, stun.falls, velocity.to_array())
@@ -106,7 +106,7 @@ impl Blow {
     }
 
     /// Ends what the victim was doing.
-    pub fn strike(self, victim: &mut Character, rules: &Rules) {
+    pub(crate) fn strike(self, victim: &mut Character, rules: &Rules) {
         victim.keep_press(rules);
         let falling = if self.stun.push_ticks.is_some() { victim.velocity.y } else { self.velocity.y };
         (victim.velocity, victim.action) = (self.velocity.with_y(falling), Action::Stun(self.stun));
