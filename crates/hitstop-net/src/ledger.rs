@@ -31,7 +31,7 @@ pub struct Notice {
 }
 
 /// The predictions that are still open, and the notices that the game has not read.
-pub struct Ledger {
+pub(crate) struct Ledger {
     predicted: Vec<Event>,
     notices: VecDeque<Notice>,
     /// A correction often only puts an event off, so one that is missed gets this long to turn up: 0.1 s.
@@ -39,12 +39,12 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let grace_ticks = i32::from(rules.mode.tick_hz / 10);
         Self { predicted: Vec::with_capacity(256), notices: VecDeque::with_capacity(256), grace_ticks }
     }
 
-    pub fn predict(&mut self, events: &[Event]) {
+    pub(crate) fn predict(&mut self, events: &[Event]) {
         for &event in events {
             if let Some(index) = self.find(&event) {
                 self.predicted[index] = event;
@@ -55,7 +55,7 @@ impl Ledger {
         }
     }
 
-    pub fn confirm(&mut self, events: &[Event]) {
+    pub(crate) fn confirm(&mut self, events: &[Event]) {
         for &event in events {
             let first = self.find(&event).map(|index| self.predicted.remove(index)).is_none();
             self.notify(Notice { event, status: Certainty::Confirmed, first });
@@ -63,14 +63,14 @@ impl Ledger {
     }
 
     /// Cancels what should have been confirmed by `confirmed`.
-    pub fn cancel_overdue(&mut self, confirmed: Tick) {
+    pub(crate) fn cancel_overdue(&mut self, confirmed: Tick) {
         while let Some(index) = self.predicted.iter().position(|event| confirmed.since(event.tick) > self.grace_ticks) {
             let event = self.predicted.remove(index);
             self.notify(Notice { event, status: Certainty::Cancelled, first: false });
         }
     }
 
-    pub fn poll(&mut self) -> Option<Notice> {
+    pub(crate) fn poll(&mut self) -> Option<Notice> {
         self.notices.pop_front()
     }
 

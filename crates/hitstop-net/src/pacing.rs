@@ -14,27 +14,27 @@ const GAIN: f64 = 0.05;
 /// After this many, jitter and loss are known.
 const SETTLING_MEASUREMENTS: f64 = 40.0;
 
-pub fn tick_duration(rules: &Rules) -> Duration {
+pub(crate) fn tick_duration(rules: &Rules) -> Duration {
     Duration::from_secs(1) / u32::from(rules.mode.tick_hz)
 }
 
 /// The host's steady beat.
-pub struct Schedule {
+pub(crate) struct Schedule {
     tick: Duration,
     next_at: Option<Duration>,
 }
 
 impl Schedule {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         Self { tick: tick_duration(rules), next_at: None }
     }
 
-    pub fn next_at(&self) -> Duration {
+    pub(crate) fn next_at(&self) -> Duration {
         self.next_at.unwrap_or_default()
     }
 
     /// If a tick is due, moves on and says when it was due.
-    pub fn poll(&mut self, now: Duration) -> Option<Duration> {
+    pub(crate) fn poll(&mut self, now: Duration) -> Option<Duration> {
         let earliest = now.saturating_sub(self.tick * (MAX_CATCH_UP_TICKS - 1));
         let due_at = Some(self.next_at.unwrap_or(now).max(earliest)).filter(|&at| at <= now)?;
         self.next_at = Some(due_at + self.tick);
@@ -44,7 +44,7 @@ impl Schedule {
 
 /// Decides when a client sends each tick's input, so that it reaches the host just in time. Times are in seconds on
 /// the client's clock.
-pub struct Pace {
+pub(crate) struct Pace {
     tick_s: f64,
     /// The time that is allowed for each further try. Without rollback of others, being early costs a player less.
     retry_s: f64,
@@ -66,7 +66,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let tick_s = tick_duration(rules).as_secs_f64();
         Self {
             tick_s,
@@ -85,7 +85,7 @@ impl Pace {
     }
 
     /// Learns that the deadline for `tick` was `round_trip` before `now`.
-    pub fn measure(&mut self, now: Duration, tick: Tick, round_trip: Duration, loss: f32) {
+    pub(crate) fn measure(&mut self, now: Duration, tick: Tick, round_trip: Duration, loss: f32) {
         let measured_s = now.as_secs_f64() - round_trip.as_secs_f64();
         let mut expected_s = self.deadline_s(tick).unwrap_or(measured_s);
         if (measured_s - expected_s).abs() > JUMP_S {
@@ -107,7 +107,7 @@ impl Pace {
     }
 
     /// If a tick is due, moves on and names it. After a jump it may be any tick.
-    pub fn poll(&mut self, now: Duration) -> Option<Tick> {
+    pub(crate) fn poll(&mut self, now: Duration) -> Option<Tick> {
         let now_s = now.as_secs_f64();
         let near = |&(tick, at_s): &(Tick, f64)| {
             now_s - at_s <= JUMP_S && self.ideal_s(tick).is_some_and(|ideal_s| (ideal_s - at_s).abs() <= JUMP_S)
@@ -121,28 +121,28 @@ impl Pace {
         Some(tick)
     }
 
-    pub fn next_at(&self) -> Option<Duration> {
+    pub(crate) fn next_at(&self) -> Option<Duration> {
         // The extra microsecond outweighs any rounding, so that the tick is due at the time given.
         self.next.map(|(_, at_s)| Duration::from_secs_f64(at_s.max(0.0) + 1e-6))
     }
 
     /// The next tick, and how much of the wait for it has passed, from 0 to just under 1.
-    pub fn position(&self, now: Duration) -> Option<(Tick, f32)> {
+    pub(crate) fn position(&self, now: Duration) -> Option<(Tick, f32)> {
         self.next
             .map(|(tick, at_s)| (tick, (1.0 - (at_s - now.as_secs_f64()) / self.period_s).clamp(0.0, 0.999) as f32))
     }
 
-    pub fn round_trip(&self) -> Duration {
+    pub(crate) fn round_trip(&self) -> Duration {
         Duration::from_secs_f64(self.round_trip_s.max(0.0))
     }
 
     /// How many ticks pass between sending an input and hearing what the host played with it.
-    pub fn lead_ticks(&self) -> f32 {
+    pub(crate) fn lead_ticks(&self) -> f32 {
         ((self.round_trip_s + self.margin_s()) / self.tick_s) as f32
     }
 
     /// How much later than usual a packet can be.
-    pub fn jitter_s(&self) -> f32 {
+    pub(crate) fn jitter_s(&self) -> f32 {
         (2.5 * self.spread_s) as f32
     }
 
@@ -170,7 +170,7 @@ impl Pace {
 
 /// How far the picture runs behind the input. Each tick of it is one tick less to roll back.
 #[derive(Default)]
-pub struct InputDelay {
+pub(crate) struct InputDelay {
     /// The player's choice, if they made one.
     pub fixed_ticks: Option<u8>,
     /// It slides to the goal, so that the picture never skips or holds a tick.
@@ -182,12 +182,12 @@ pub struct InputDelay {
 impl InputDelay {
     const SLIDE_PER_TICK: f32 = 1.0 / 16.0;
 
-    pub fn ticks(&self) -> f32 {
+    pub(crate) fn ticks(&self) -> f32 {
         self.current_ticks.unwrap_or_default()
     }
 
     /// Called once per tick, with the client's [`Pace::lead_ticks`].
-    pub fn update(&mut self, lead_ticks: f32, spectating: bool, pressed: bool) {
+    pub(crate) fn update(&mut self, lead_ticks: f32, spectating: bool, pressed: bool) {
         let wanted = match self.fixed_ticks {
             // A spectator has no input to feel, so it waits until nothing need be guessed.
             _ if spectating => lead_ticks + 2.0,

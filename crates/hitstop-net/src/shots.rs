@@ -25,7 +25,7 @@ struct Shot {
 }
 
 #[derive(Default)]
-pub struct Shots {
+pub(crate) struct Shots {
     pub tally: ShotTally,
     seen: VecDeque<Shot>,
     fired: VecDeque<Shot>,
@@ -35,13 +35,13 @@ pub struct Shots {
 
 impl Shots {
     /// Takes a client's first news of an event.
-    pub fn hear_client(&mut self, notice: Notice) {
+    pub(crate) fn hear_client(&mut self, notice: Notice) {
         if notice.status == Certainty::Predicted {
             note(&mut self.seen, &notice.event);
         }
     }
 
-    pub fn hear_host(&mut self, event: &Event) {
+    pub(crate) fn hear_host(&mut self, event: &Event) {
         note(&mut self.fired, event);
         match (event.kind, event.source.owner) {
             (EventKind::KnockedOut { .. }, Some(id)) => _ = self.deaths.insert(id, (event.tick, None)),
@@ -56,7 +56,7 @@ impl Shots {
     }
 
     /// Judges the shots that the host has had time to play by `now`.
-    pub fn settle(&mut self, now: Tick, rules: &Rules) {
+    pub(crate) fn settle(&mut self, now: Tick, rules: &Rules) {
         let patience = i32::from(rules.mode.tick_hz / 2);
         while let Some(seen) = self.seen.pop_front_if(|shot| now.since(shot.tick) > patience) {
             let is_it = |it: &&Shot| it.source == seen.source && it.tick.since(seen.tick).abs() <= patience;

@@ -25,17 +25,17 @@ struct Offset {
 }
 
 /// How far each thing is drawn from where it is.
-pub struct Smoothing {
+pub(crate) struct Smoothing {
     offsets: Vec<Offset>,
 }
 
 impl Smoothing {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { offsets: Vec::with_capacity(64) }
     }
 
     /// Takes up the difference between two versions of one tick.
-    pub fn absorb(&mut self, before: &View, after: &View) {
+    pub(crate) fn absorb(&mut self, before: &View, after: &View) {
         for now in &after.characters {
             if let Some(was) = before.character(now.id).filter(|was| was.teleports == now.teleports) {
                 let of = Thing::Character(now.id, now.teleports);
@@ -51,7 +51,7 @@ impl Smoothing {
         self.forget();
     }
 
-    pub fn decay(&mut self, elapsed: Duration) {
+    pub(crate) fn decay(&mut self, elapsed: Duration) {
         let left = libm::exp2f(-elapsed.as_secs_f32() / HALF_LIFE_S);
         for offset in &mut self.offsets {
             offset.position *= left;
@@ -60,7 +60,7 @@ impl Smoothing {
         self.forget();
     }
 
-    pub fn apply(&self, view: &mut View, rules: &Rules) {
+    pub(crate) fn apply(&self, view: &mut View, rules: &Rules) {
         for offset in &self.offsets {
             for character in &mut view.characters {
                 if offset.of == Thing::Character(character.id, character.teleports) {

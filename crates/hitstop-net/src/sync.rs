@@ -11,19 +11,19 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Gives a player's input for a tick: always for the next one, and for a later one if it has come. Ask in order.
-pub type InputFor<'a> = &'a mut dyn FnMut(CharacterId, Tick) -> Option<Input>;
+pub(crate) type InputFor<'a> = &'a mut dyn FnMut(CharacterId, Tick) -> Option<Input>;
 
 /// Called once all of a packet has been checked. `None` refuses it; otherwise it says whether it is the newest yet.
-pub type Admit<'a> = &'a mut dyn FnMut() -> Option<bool>;
+pub(crate) type Admit<'a> = &'a mut dyn FnMut() -> Option<bool>;
 
-pub fn publisher(rules: &Arc<Rules>) -> Box<dyn Publisher> {
+pub(crate) fn publisher(rules: &Arc<Rules>) -> Box<dyn Publisher> {
     match rules.mode.sync {
         SyncStyle::Full => Box::new(full::FullPublisher::new(rules.clone())),
         SyncStyle::Area(_) => Box::new(area::AreaPublisher::new(rules.clone())),
     }
 }
 
-pub fn replica(rules: &Arc<Rules>) -> Box<dyn Replica> {
+pub(crate) fn replica(rules: &Arc<Rules>) -> Box<dyn Replica> {
     match rules.mode.sync {
         SyncStyle::Full => Box::new(full::FullReplica::new(rules.clone())),
         SyncStyle::Area(_) => Box::new(area::AreaReplica::new(rules.clone())),
@@ -31,7 +31,7 @@ pub fn replica(rules: &Arc<Rules>) -> Box<dyn Replica> {
 }
 
 /// The host's side. A `peer` is an index into the open connections, in the order that they were opened.
-pub trait Publisher: Send + Sync {
+pub(crate) trait Publisher: Send + Sync {
     fn most_players(&self) -> usize;
 
     /// Spectators included.
@@ -67,7 +67,7 @@ pub trait Publisher: Send + Sync {
 
 /// How far a [`Replica`] has got with joining.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub(crate) enum Standing {
     Joining,
     OtherRules,
     /// With the character that it plays, if any.
@@ -75,7 +75,7 @@ pub enum Standing {
 }
 
 /// A client's side.
-pub trait Replica: Send + Sync {
+pub(crate) trait Replica: Send + Sync {
     fn standing(&self) -> Standing;
 
     /// The newest tick that the host is known to have reached. Packets carry only a tick's low bits, so none but a
@@ -127,4 +127,4 @@ pub trait Replica: Send + Sync {
 }
 
 /// The room that a client's packet keeps for [`Replica::write`].
-pub const ASKS_BYTES: usize = 200;
+pub(crate) const ASKS_BYTES: usize = 200;

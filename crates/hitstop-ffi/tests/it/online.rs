@@ -14,7 +14,7 @@ fn until<T>(mut poll: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-pub fn host(options: HitstopServerOptions) -> (Box<HitstopServer>, *const c_char) {
+pub(crate) fn host(options: HitstopServerOptions) -> (Box<HitstopServer>, *const c_char) {
     let options = HitstopServerOptions { listen: c"127.0.0.1:0".as_ptr(), ..options };
     let server = make(|out| unsafe { hitstop_server_start(Some(&options), out) });
     let invite = ask(|out| hitstop_server_local_invite(Some(&server), out)).unwrap();

@@ -9,28 +9,28 @@
 //! 5. Notes.
 //! 6. How the client's own character differs from the last time that it was sent.
 
-pub use hitstop_sim::bytes::{put, take};
+pub(crate) use hitstop_sim::bytes::{put, take};
 use hitstop_sim::rules::HitboxId;
 use hitstop_sim::track::{STEPS_PER_M, Thing, quantise};
 use hitstop_sim::{Aim, CharacterId, Event, EventKind, Impact, Points, Rules, Source, Tick, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub const HAS_PROGRESS: u8 = 1;
-pub const HAS_LEADERS: u8 = 2;
-pub const HAS_ARRIVALS: u8 = 4;
-pub const HAS_NOTES: u8 = 8;
-pub const HAS_OWN: u8 = 16;
-pub const HAS_CUSTOM: u8 = 32;
-pub const HAS_HALTS: u8 = 64;
+pub(crate) const HAS_PROGRESS: u8 = 1;
+pub(crate) const HAS_LEADERS: u8 = 2;
+pub(crate) const HAS_ARRIVALS: u8 = 4;
+pub(crate) const HAS_NOTES: u8 = 8;
+pub(crate) const HAS_OWN: u8 = 16;
+pub(crate) const HAS_CUSTOM: u8 = 32;
+pub(crate) const HAS_HALTS: u8 = 64;
 
-pub const WITH_KEY: u32 = 1;
-pub const WITH_EVENTS: u32 = 2;
+pub(crate) const WITH_KEY: u32 = 1;
+pub(crate) const WITH_EVENTS: u32 = 2;
 
-pub const LEADERS: usize = 10;
+pub(crate) const LEADERS: usize = 10;
 
 /// News that goes by place, and not by whom it is about.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Note {
+pub(crate) enum Note {
     Event(Told),
     /// It is forgotten unless it is noted again by the next refresh.
     Thing(Thing),
@@ -44,7 +44,7 @@ pub enum Note {
 
 /// An event as it travels.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Told {
+pub(crate) struct Told {
     source: Source,
     victim: Option<CharacterId>,
     position: [i32; 3],
@@ -61,7 +61,7 @@ enum ToldKind {
 }
 
 impl Told {
-    pub fn of(event: &Event) -> Self {
+    pub(crate) fn of(event: &Event) -> Self {
         let kind = match event.kind {
             EventKind::Shot { hitbox, end } => ToldKind::Shot(hitbox, Aim::along(end - event.position)),
             EventKind::Hit { hitbox, hurtbox, impact, damage, knockback, stun_ticks } => {
@@ -73,7 +73,7 @@ impl Told {
     }
 
     /// A shot ends on the level, or at its range. `None` if it does not fit the rules.
-    pub fn event(self, tick: Tick, rules: &Rules) -> Option<Event> {
+    pub(crate) fn event(self, tick: Tick, rules: &Rules) -> Option<Event> {
         let vector = |steps: [i32; 3]| Vec3::from_array(steps.map(|steps| steps as f32 / STEPS_PER_M));
         let position = vector(self.position);
         let kind = match self.kind {

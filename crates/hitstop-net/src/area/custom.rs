@@ -9,14 +9,14 @@ use hitstop_sim::track::Partial;
 
 /// One tick's state, encoded once for all. Both are empty without custom rules.
 #[derive(Default)]
-pub struct CustomNews {
+pub(crate) struct CustomNews {
     state: Vec<u8>,
     /// Empty if nothing changed.
     change: Vec<u8>,
 }
 
 impl CustomNews {
-    pub fn report(&mut self, state: &[u8]) {
+    pub(crate) fn report(&mut self, state: &[u8]) {
         self.change.clear();
         if state != self.state {
             write_change(Some(&self.state), state, &mut self.change);
@@ -26,7 +26,7 @@ impl CustomNews {
     }
 
     /// Appends what a client lacks, and tells how many bytes that is.
-    pub fn write(&self, is_new: bool, block: &mut Vec<u8>) -> usize {
+    pub(crate) fn write(&self, is_new: bool, block: &mut Vec<u8>) -> usize {
         let before = block.len();
         if is_new && !self.state.is_empty() {
             write_change(None, &self.state, block);
@@ -51,7 +51,7 @@ fn write_change(was: Option<&[u8]>, now: &[u8], bytes: &mut Vec<u8>) {
     }
 }
 
-pub fn read_change(bytes: &mut &[u8], world: &mut Partial, rules: &Rules) -> Option<()> {
+pub(crate) fn read_change(bytes: &mut &[u8], world: &mut Partial, rules: &Rules) -> Option<()> {
     let (mut buffer, was) = ([0; MAX_STATE_BYTES], world.custom_state());
     buffer[..was.len()].copy_from_slice(was);
     let state = buffer.get_mut(..take::<usize>(bytes)?)?;

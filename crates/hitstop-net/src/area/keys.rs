@@ -16,7 +16,7 @@ fn changed<T: PartialEq>(from: T, to: T) -> Option<T> {
 }
 
 /// Both keys are of the same tick.
-pub fn write(from: &Key, to: &Key, writer: &mut Writer) {
+pub(crate) fn write(from: &Key, to: &Key, writer: &mut Writer) {
     let motion = |axis: usize| {
         (to.position[axis].wrapping_sub(from.position[axis]), to.velocity[axis].wrapping_sub(from.velocity[axis]))
     };
@@ -68,7 +68,7 @@ fn write_strike(writer: &mut Writer, strike: Strike) {
     writer.small(strike.activation, 8);
 }
 
-pub fn read(from: &Key, reader: &mut Reader) -> Option<Key> {
+pub(crate) fn read(from: &Key, reader: &mut Reader) -> Option<Key> {
     let mut key = *from;
     let mut read_motion = |reader: &mut Reader, axis: usize| {
         reader.option(|reader| {

@@ -15,16 +15,16 @@ mod stream;
 mod surroundings;
 mod viewer;
 
-pub use publisher::AreaPublisher;
-pub use replica::AreaReplica;
+pub(crate) use publisher::AreaPublisher;
+pub(crate) use replica::AreaReplica;
 
 use hitstop_sim::Rules;
 use hitstop_sim::rules::Area;
 
 /// How far behind the newest tick a client shows others at least: the tick being shown, and two that may be lost.
-pub const INTERPOLATION_TICKS: f32 = 3.0;
+pub(crate) const INTERPOLATION_TICKS: f32 = 3.0;
 /// The most that jitter adds to that.
-pub const MOST_JITTER_S: f32 = 0.1;
+pub(crate) const MOST_JITTER_S: f32 = 0.1;
 
 fn area(rules: &Rules) -> &Area {
     rules.mode.area().expect("the mode has area sync")

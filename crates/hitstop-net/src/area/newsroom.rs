@@ -14,25 +14,25 @@ const MAX_EVENTS: usize = 4;
 
 /// A set of characters' indices.
 #[derive(Default)]
-pub struct Marks(Vec<u64>);
+pub(crate) struct Marks(Vec<u64>);
 
 impl Marks {
     /// Empties it, and makes room for `count`.
-    pub fn reset(&mut self, count: usize) {
+    pub(crate) fn reset(&mut self, count: usize) {
         self.0.clear();
         self.0.resize(count / 64 + 1, 0);
     }
 
-    pub fn has(&self, index: usize) -> bool {
+    pub(crate) fn has(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
 
-    pub fn add(&mut self, index: usize) {
+    pub(crate) fn add(&mut self, index: usize) {
         self.0[index / 64] |= 1 << (index % 64);
     }
 
     /// Tells whether it was there.
-    pub fn remove(&mut self, index: usize) -> bool {
+    pub(crate) fn remove(&mut self, index: usize) -> bool {
         let had = self.has(index);
         self.0[index / 64] &= !(1 << (index % 64));
         had
@@ -41,7 +41,7 @@ impl Marks {
 
 /// Where one character's key and events are in the bytes.
 #[derive(Clone, Copy, Default)]
-pub struct Item {
+pub(crate) struct Item {
     start: u32,
     key_bytes: u8,
     events_bytes: u8,
@@ -50,26 +50,26 @@ pub struct Item {
 
 impl Item {
     /// The parts that it has, of [`WITH_KEY`] and [`WITH_EVENTS`].
-    pub fn parts(self) -> u32 {
+    pub(crate) fn parts(self) -> u32 {
         u32::from(self.key_bytes > 0) * WITH_KEY + u32::from(self.events_bytes > 0) * WITH_EVENTS
     }
 
     /// Where these of its parts are.
-    pub fn range(self, parts: u32) -> Range<usize> {
+    pub(crate) fn range(self, parts: u32) -> Range<usize> {
         let (start, middle) = (self.start as usize, self.start as usize + usize::from(self.key_bytes));
         let end = if parts & WITH_EVENTS == 0 { middle } else { middle + usize::from(self.events_bytes) };
         (if parts & WITH_KEY == 0 { middle } else { start })..end
     }
 }
 
-pub struct Posted {
+pub(crate) struct Posted {
     pub position: Vec3,
     /// One who gets it with its own state, and so needs no note.
     pub carrier: Option<CharacterId>,
     pub bytes: Range<usize>,
 }
 
-pub struct Newsroom {
+pub(crate) struct Newsroom {
     bytes: Vec<u8>,
     /// Those who have an item.
     pub changed: Marks,
@@ -102,7 +102,7 @@ pub struct Newsroom {
 }
 
 impl Newsroom {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (bytes, changed, items, involved, about, strikes, owned, notes, broadcasts, things) = Default::default();
         let (progress, progress_changed, leaders, spare_leaders, leaders_changed, rescore, players, departed) =
             Default::default();
@@ -132,17 +132,17 @@ impl Newsroom {
     }
 
     /// The players, in order of id.
-    pub fn players(&self) -> &[CharacterId] {
+    pub(crate) fn players(&self) -> &[CharacterId] {
         &self.players
     }
 
-    pub fn item(&self, index: usize) -> Item {
+    pub(crate) fn item(&self, index: usize) -> Item {
         self.items[index]
     }
 
     /// Appends a range of an item or a note to `block`.
     #[inline]
-    pub fn copy(&self, range: Range<usize>, block: &mut Vec<u8>) {
+    pub(crate) fn copy(&self, range: Range<usize>, block: &mut Vec<u8>) {
         // Most are a few bytes, and copying a fixed number needs neither a call nor a branch on the length.
         match self.bytes[range.start..].first_chunk::<48>().filter(|more| range.len() <= more.len()) {
             Some(more) => {
@@ -155,17 +155,17 @@ impl Newsroom {
     }
 
     /// The indices of one character's hitboxes.
-    pub fn hitboxes_of(&self, id: CharacterId) -> impl DoubleEndedIterator<Item = usize> {
+    pub(crate) fn hitboxes_of(&self, id: CharacterId) -> impl DoubleEndedIterator<Item = usize> {
         entries_of(id, &self.owned).iter().map(|(_, index)| *index as usize)
     }
 
     /// One attacker's id with each of its victims' indices.
-    pub fn strikes_by(&self, id: CharacterId) -> &[(CharacterId, u32)] {
+    pub(crate) fn strikes_by(&self, id: CharacterId) -> &[(CharacterId, u32)] {
         entries_of(id, &self.strikes)
     }
 
     /// Keeps up with who is in the room. Call it on every tick.
-    pub fn follow(&mut self, Played { inputs, world, .. }: Played, rules: &Rules) {
+    pub(crate) fn follow(&mut self, Played { inputs, world, .. }: Played, rules: &Rules) {
         self.departed.clear();
         if inputs.commands.iter().any(|command| matches!(command, Command::Join { .. } | Command::Leave(_))) {
             let first = rules.arena.monsters.len();
@@ -178,7 +178,7 @@ impl Newsroom {
     }
 
     /// Encodes all that a client could be told of a tick.
-    pub fn report(&mut self, played: Played, rules: &Rules) {
+    pub(crate) fn report(&mut self, played: Played, rules: &Rules) {
         let count = played.world.tracks().len();
         self.bytes.clear();
         self.notes.clear();

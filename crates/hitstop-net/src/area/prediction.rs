@@ -15,7 +15,7 @@ const CLAIM_COPIES: u8 = 3;
 /// Inputs are kept for this many ticks at most, should no state come.
 const MAX_INPUTS: usize = 512;
 
-pub struct Prediction {
+pub(crate) struct Prediction {
     /// The tick of the host's state that the prediction starts from.
     pub base: Option<Tick>,
     /// From the last before that on.
@@ -30,13 +30,13 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let slots = (usize::from(rules.mode.tick_hz) + 2).next_power_of_two();
         let (base, inputs, claims, frontier, events, saved) = Default::default();
         Self { base, inputs, states: (0..slots).map(|_| Default::default()).collect(), claims, frontier, events, saved }
     }
 
-    pub fn push_input(&mut self, tick: Tick, input: Input) {
+    pub(crate) fn push_input(&mut self, tick: Tick, input: Input) {
         if self.inputs.len() == MAX_INPUTS {
             self.inputs.pop_front();
         }
@@ -57,7 +57,7 @@ impl Prediction {
     }
 
     /// Takes the host's newest state as its start, and says whether that differs from what was predicted.
-    pub fn rebase(&mut self, around: &Surroundings) -> bool {
+    pub(crate) fn rebase(&mut self, around: &Surroundings) -> bool {
         let Some(tick) = around.own_tick.filter(|&tick| Some(tick) != self.base) else { return false };
         self.base = Some(tick);
         while self.inputs.get(1).is_some_and(|(of, _)| tick.since(*of) > 0) {
@@ -68,13 +68,13 @@ impl Prediction {
     }
 
     /// Goes back to the host's newest state. `None` if that is not the client's character.
-    pub fn restore(&mut self, around: &mut Surroundings, rules: &Rules) -> Option<()> {
+    pub(crate) fn restore(&mut self, around: &mut Surroundings, rules: &Rules) -> Option<()> {
         let (tick, (since, progress)) = self.base.zip(around.progress)?;
         around.world.restore(tick, progress.after(tick.since(since)), Some(&around.own), rules)
     }
 
     /// Plays up to `target`, or for a second from the host's newest state.
-    pub fn predict(&mut self, target: Tick, around: &mut Surroundings, ledger: &mut Ledger, rules: &Rules) {
+    pub(crate) fn predict(&mut self, target: Tick, around: &mut Surroundings, ledger: &mut Ledger, rules: &Rules) {
         let Some(limit) = self.base.map(|base| base + u32::from(rules.mode.tick_hz)) else { return };
         while target.since(around.world.tick()) > 0 && limit.since(around.world.tick()) > 0 {
             let tick = around.world.tick();
@@ -105,13 +105,13 @@ impl Prediction {
     }
 
     /// Those for the next packet.
-    pub fn claims(&mut self) -> ArrayVec<[Claim; MAX_CLAIMS]> {
+    pub(crate) fn claims(&mut self) -> ArrayVec<[Claim; MAX_CLAIMS]> {
         self.claims.retain_mut(|(_, copies)| copies.checked_sub(1).map(|left| *copies = left).is_some());
         self.claims.iter().map(|(claim, _)| *claim).collect()
     }
 
     /// Shows `look` the tick after the predicted one, and then undoes it.
-    pub fn glimpse(
+    pub(crate) fn glimpse(
         &mut self,
         unsent: Input,
         around: &mut Surroundings,

@@ -21,7 +21,7 @@ const SLOW_FRAME_S: f32 = 0.05;
 /// A block can run a little over its room.
 const SPARE_BYTES: usize = 60;
 
-pub struct AreaPublisher {
+pub(crate) struct AreaPublisher {
     rules: Arc<Rules>,
     news: Newsroom,
     desk: Desk,
@@ -50,7 +50,7 @@ struct Subscription {
 }
 
 impl AreaPublisher {
-    pub fn new(rules: Arc<Rules>) -> Self {
+    pub(crate) fn new(rules: Arc<Rules>) -> Self {
         Self {
             rules,
             news: Newsroom::new(),

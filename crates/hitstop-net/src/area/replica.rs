@@ -16,7 +16,7 @@ const LOSSY: [f32; 2] = [0.0005, 0.02];
 /// An input's moment can be this many ticks before the newest.
 const MOST_BEHIND_TICKS: u32 = 100;
 
-pub struct AreaReplica {
+pub(crate) struct AreaReplica {
     rules: Arc<Rules>,
     /// `None` until it is greeted, and after a block that it could not read.
     incoming: Option<Incoming>,
@@ -34,7 +34,7 @@ pub struct AreaReplica {
 }
 
 impl AreaReplica {
-    pub fn new(rules: Arc<Rules>) -> Self {
+    pub(crate) fn new(rules: Arc<Rules>) -> Self {
         let (around, prediction) = (Surroundings::new(None, &rules), Prediction::new(&rules));
         let (incoming, newest, confirmed, moment, epochs, corrections, deepest_ticks) = Default::default();
         let standing = Standing::Joining;

@@ -11,15 +11,15 @@ use std::collections::VecDeque;
 use tinyvec::ArrayVec;
 
 /// Room for blocks in a packet, after the longest headers.
-pub const BLOCKS_BYTES: usize = MAX_PACKET_BYTES - 40;
+pub(crate) const BLOCKS_BYTES: usize = MAX_PACKET_BYTES - 40;
 const MAX_BLOCKS_IN_PACKET: usize = 8;
 /// No block is kept that is further ahead of the next one.
 const MAX_AHEAD_TICKS: i32 = 512;
-pub const MAX_CLAIMS: usize = 3;
+pub(crate) const MAX_CLAIMS: usize = 3;
 
 /// Starts an epoch.
 #[derive(Clone, Copy)]
-pub struct Greeting {
+pub(crate) struct Greeting {
     pub fingerprint: u64,
     pub epoch: u8,
     /// The tick of its first block.
@@ -28,14 +28,14 @@ pub struct Greeting {
 }
 
 impl Greeting {
-    pub fn write(self, writer: &mut Writer) {
+    pub(crate) fn write(self, writer: &mut Writer) {
         writer.bits(self.fingerprint, 64);
         writer.bits(self.epoch, 8);
         writer.bits(self.first.0, 32);
         writer.bits(self.character.map_or(0, CharacterId::get), 32);
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Option<Self> {
         let (fingerprint, epoch, first) = (reader.bits(64)?, reader.bits(8)?, Tick(reader.bits(32)?));
         let character = CharacterId::new(reader.bits(32)?);
         reader.rest()?.is_empty().then_some(Self { fingerprint, epoch, first, character })
@@ -44,7 +44,7 @@ impl Greeting {
 
 /// How a shooter saw its target.
 #[derive(Clone, Copy, Default)]
-pub struct Claim {
+pub(crate) struct Claim {
     /// The tick of the input that fired.
     pub tick: Tick,
     pub target: CharacterId,
@@ -53,7 +53,7 @@ pub struct Claim {
 
 /// How far a client has got.
 #[derive(Clone, Copy)]
-pub struct Receipt {
+pub(crate) struct Receipt {
     pub epoch: u8,
     /// The low bits of the first tick whose block it lacks.
     pub next: u16,
@@ -63,7 +63,7 @@ pub struct Receipt {
 }
 
 /// The end of a client's packet.
-pub struct Asks {
+pub(crate) struct Asks {
     /// `None` until it has been greeted, and after a block that it could not read.
     pub receipt: Option<Receipt>,
     /// How many times it wants each block, from 1 to 3.
@@ -72,7 +72,7 @@ pub struct Asks {
 }
 
 impl Asks {
-    pub fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         writer.option(self.receipt, |writer, receipt| {
             writer.bits(receipt.epoch, 8);
             writer.bits(receipt.next, 16);
@@ -88,7 +88,7 @@ impl Asks {
         }
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Option<Self> {
         let receipt = reader.option(|reader| {
             let (epoch, next, ahead) = (reader.bits(8)?, reader.bits(16)?, reader.small(0)?);
             Some(Receipt { epoch, next, ahead: ahead.try_into().ok()?, missing: reader.bits(ahead.min(64))? })
@@ -104,24 +104,24 @@ impl Asks {
 }
 
 /// The host's end: how far the client has got.
-pub struct Outgoing {
+pub(crate) struct Outgoing {
     /// The tick of the first block that it has not acknowledged.
     pub first: Tick,
     missing: Option<TickSet>,
 }
 
 impl Outgoing {
-    pub fn new(first: Tick) -> Self {
+    pub(crate) fn new(first: Tick) -> Self {
         Self { first, missing: None }
     }
 
     /// How many blocks it has not acknowledged.
-    pub fn owed(&self, backlog: &Backlog) -> usize {
+    pub(crate) fn owed(&self, backlog: &Backlog) -> usize {
         backlog.end().since(self.first) as usize
     }
 
     /// Names the newest tick that the client has. `None` if it needs what it had acknowledged.
-    pub fn acknowledge(&mut self, receipt: Receipt, backlog: &Backlog) -> Option<Tick> {
+    pub(crate) fn acknowledge(&mut self, receipt: Receipt, backlog: &Backlog) -> Option<Tick> {
         let done = receipt.next.wrapping_sub(self.first.0 as u16);
         let left = self.owed(backlog).checked_sub(done.into())?;
         self.first = self.first + u32::from(done);
@@ -132,7 +132,7 @@ impl Outgoing {
     }
 
     /// The oldest block that was asked for, the tick's own, its copies, and the others asked for, as far as they fit.
-    pub fn write(&mut self, tick: Tick, copies: u8, (backlog, peer): (&Backlog, usize), writer: &mut Writer) {
+    pub(crate) fn write(&mut self, tick: Tick, copies: u8, (backlog, peer): (&Backlog, usize), writer: &mut Writer) {
         let block = |of: Tick| backlog.get(of, peer).filter(|_| of.since(self.first) >= 0 && tick.since(of) >= 0);
         let mut missing = self.missing.take().into_iter().flat_map(TickSet::ticks);
         let oldest = missing.next();
@@ -155,9 +155,9 @@ impl Outgoing {
 }
 
 /// A packet's blocks, each with its tick.
-pub type Blocks<'a> = ArrayVec<[(Tick, &'a [u8]); MAX_BLOCKS_IN_PACKET]>;
+pub(crate) type Blocks<'a> = ArrayVec<[(Tick, &'a [u8]); MAX_BLOCKS_IN_PACKET]>;
 
-pub fn read_blocks<'a>(tick: Tick, reader: &mut Reader<'a>) -> Option<Blocks<'a>> {
+pub(crate) fn read_blocks<'a>(tick: Tick, reader: &mut Reader<'a>) -> Option<Blocks<'a>> {
     let count = reader.small(1).filter(|&count| count as usize <= MAX_BLOCKS_IN_PACKET)?;
     let sizes = (0..count).map(|_| Some((tick - reader.small(0)?, reader.small(5).filter(|&length| length > 0)?)));
     let sizes: ArrayVec<[_; MAX_BLOCKS_IN_PACKET]> = sizes.collect::<Option<_>>()?;
@@ -167,7 +167,7 @@ pub fn read_blocks<'a>(tick: Tick, reader: &mut Reader<'a>) -> Option<Blocks<'a>
 }
 
 /// The client's end: the blocks that have come before their turn.
-pub struct Incoming {
+pub(crate) struct Incoming {
     pub epoch: u8,
     /// The tick of the next block.
     pub next: Tick,
@@ -177,12 +177,12 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    pub fn new(greeting: Greeting) -> Self {
+    pub(crate) fn new(greeting: Greeting) -> Self {
         Self { epoch: greeting.epoch, next: greeting.first, waiting: VecDeque::new(), spare: Vec::new() }
     }
 
     /// Keeps the blocks of the packet for `tick`, and learns that all ticks up to that have one.
-    pub fn store(&mut self, tick: Tick, blocks: Blocks) {
+    pub(crate) fn store(&mut self, tick: Tick, blocks: Blocks) {
         let known = (tick.since(self.next).saturating_add(1)).clamp(0, MAX_AHEAD_TICKS) as usize;
         while self.waiting.len() < known {
             self.waiting.push_back(self.spare.pop().unwrap_or_default());
@@ -195,7 +195,7 @@ impl Incoming {
     }
 
     /// Hands the next block to `read`, if it has come.
-    pub fn poll<T>(&mut self, read: impl FnOnce(Tick, &[u8]) -> T) -> Option<T> {
+    pub(crate) fn poll<T>(&mut self, read: impl FnOnce(Tick, &[u8]) -> T) -> Option<T> {
         let mut block = self.waiting.pop_front_if(|block| !block.is_empty())?;
         let result = read(self.next, &block);
         self.next = self.next + 1;
@@ -204,7 +204,7 @@ impl Incoming {
         Some(result)
     }
 
-    pub fn receipt(&self) -> Receipt {
+    pub(crate) fn receipt(&self) -> Receipt {
         let missing = TickSet::of(Tick(0), |at| self.waiting.get(at.0 as usize).is_some_and(Vec::is_empty)).mask;
         Receipt { epoch: self.epoch, next: self.next.0 as u16, ahead: self.waiting.len() as u16, missing }
     }

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 const KEPT_TICKS: u16 = 200;
 const MAX_WAITING: usize = 8192;
 
-pub struct Surroundings {
+pub(crate) struct Surroundings {
     pub me: Option<CharacterId>,
     pub world: Partial,
     /// The match's progress, and the tick that it had then.
@@ -36,14 +36,14 @@ enum Waiting {
 }
 
 impl Surroundings {
-    pub fn new(me: Option<CharacterId>, rules: &Rules) -> Self {
+    pub(crate) fn new(me: Option<CharacterId>, rules: &Rules) -> Self {
         let (progress, own, own_tick, leaders, waiting, things, events) = Default::default();
         let (world, pickups) = (Partial::new(rules, me), vec![None; rules.arena.pickups.len()]);
         Self { me, world, progress, own, own_tick, leaders, waiting, things, pickups, events }
     }
 
     /// Takes in the block of the tick `played`. After `None`, what it knows cannot be trusted.
-    pub fn read(&mut self, played: Tick, mut bytes: &[u8], ledger: &mut Ledger, rules: &Rules) -> Option<()> {
+    pub(crate) fn read(&mut self, played: Tick, mut bytes: &[u8], ledger: &mut Ledger, rules: &Rules) -> Option<()> {
         let (bytes, now) = (&mut bytes, played + 1);
         let flags: u8 = take(bytes)?;
         self.events.clear();
@@ -138,7 +138,7 @@ impl Surroundings {
     }
 
     /// Lets all happen that the picture has got to at `moment`.
-    pub fn release(&mut self, moment: Moment, ledger: &mut Ledger, rules: &Rules) {
+    pub(crate) fn release(&mut self, moment: Moment, ledger: &mut Ledger, rules: &Rules) {
         let mut excess = self.waiting.len().saturating_sub(MAX_WAITING);
         while let Some((tick, news)) =
             self.waiting.pop_front_if(|(tick, _)| moment.tick.since(*tick) >= 0 || excess > 0)
@@ -167,7 +167,7 @@ impl Surroundings {
         self.pickups.iter_mut().for_each(|pickup| _ = pickup.take_if(|(noted, _)| has_lapsed(*noted)));
     }
 
-    pub fn capture(&self, moment: Moment, view: &mut View, rules: &Rules) {
+    pub(crate) fn capture(&self, moment: Moment, view: &mut View, rules: &Rules) {
         self.world.capture(moment, view, rules);
         self.things.iter().for_each(|(noted, thing)| thing.show(moment.since(*noted).max(0.0), view, rules));
         for (shown, known) in view.pickups.iter_mut().zip(&self.pickups) {

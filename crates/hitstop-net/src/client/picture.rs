@@ -6,7 +6,7 @@ use crate::smoothing::Smoothing;
 use hitstop_sim::{Input, View};
 
 /// The views that a client fills, and the corrections that it is hiding.
-pub struct Picture {
+pub(crate) struct Picture {
     /// Corrections are worked out only for a game that draws.
     pub is_drawn: bool,
     pub smoothing: Smoothing,
@@ -17,7 +17,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             is_drawn: false,
             smoothing: Smoothing::new(),

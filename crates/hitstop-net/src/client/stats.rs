@@ -43,13 +43,13 @@ pub struct ClientStats {
 
 /// Works out the rates in [`ClientStats`].
 #[derive(Default)]
-pub struct Meter {
+pub(crate) struct Meter {
     /// When this second began, and the bytes down and up by then.
     start: Option<(Duration, u64, u64)>,
 }
 
 impl Meter {
-    pub fn update(&mut self, now: Duration, stats: &mut ClientStats) {
+    pub(crate) fn update(&mut self, now: Duration, stats: &mut ClientStats) {
         let current = (now, stats.down_bytes, stats.up_bytes);
         let (since, down_bytes, up_bytes) = *self.start.get_or_insert(current);
         let seconds = now.saturating_sub(since).as_secs_f64();

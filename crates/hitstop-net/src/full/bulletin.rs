@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 use tinyvec::ArrayVec;
 
 /// The most players in a room under full sync.
-pub const MAX_PLAYERS: usize = 16;
+pub(crate) const MAX_PLAYERS: usize = 16;
 /// The most commands on one tick. With the other limits, it keeps any bulletin within one packet.
-pub const MAX_COMMANDS: usize = 8;
+pub(crate) const MAX_COMMANDS: usize = 8;
 /// The most inputs that a lane holds: the next tick's, and those that came early.
-pub const LANE_TICKS: usize = 5;
+pub(crate) const LANE_TICKS: usize = 5;
 const MAX_COMMAND_BYTES: usize = 31;
 
 /// One tick's news.
-pub struct Bulletin {
+pub(crate) struct Bulletin {
     /// The low bits of the world's hash before this tick.
     pub hash: Option<u32>,
     pub commands: Vec<Command>,
@@ -27,11 +27,11 @@ pub struct Bulletin {
 }
 
 impl Bulletin {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { hash: None, commands: Vec::with_capacity(MAX_COMMANDS), additions: Vec::with_capacity(MAX_PLAYERS) }
     }
 
-    pub fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         if writer.flag(self.hash.is_some() || !self.commands.is_empty()) {
             writer.option(self.hash, |writer, hash| writer.bits(hash, 32));
             writer.small(self.commands.len() as u32, 0);
@@ -52,7 +52,7 @@ impl Bulletin {
     }
 
     /// Reads the bulletin that `bytes` start with, and returns what follows it.
-    pub fn read<'a>(&mut self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    pub(crate) fn read<'a>(&mut self, bytes: &'a [u8]) -> Option<&'a [u8]> {
         let reader = &mut Reader::new(bytes);
         self.hash = None;
         self.commands.clear();
@@ -74,7 +74,7 @@ impl Bulletin {
 
 /// One player's inputs that are fixed and not yet played.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Lane {
+pub(crate) struct Lane {
     pub id: CharacterId,
     /// The newest that was fixed, played or not.
     pub last: Input,
@@ -83,7 +83,7 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn push(&mut self, input: Input) -> Option<()> {
+    pub(crate) fn push(&mut self, input: Input) -> Option<()> {
         self.last = input;
         self.ahead.try_push(input).is_none().then_some(())
     }
@@ -91,10 +91,10 @@ impl Lane {
 
 /// Every player's lane, in order of joining. A method that gives `None` was told something that does not fit them.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Lanes(pub ArrayVec<[Lane; MAX_PLAYERS]>);
+pub(crate) struct Lanes(pub ArrayVec<[Lane; MAX_PLAYERS]>);
 
 impl Lanes {
-    pub fn open_and_close(&mut self, commands: &[Command]) -> Option<()> {
+    pub(crate) fn open_and_close(&mut self, commands: &[Command]) -> Option<()> {
         for command in commands {
             match *command {
                 Command::Join { id, .. } => self.0.try_push(Lane { id, ..Lane::default() }).is_none().then_some(())?,
@@ -106,7 +106,7 @@ impl Lanes {
     }
 
     /// Takes the next tick's inputs.
-    pub fn pop(&mut self, commands: &[Command], inputs: &mut Inputs) -> Option<()> {
+    pub(crate) fn pop(&mut self, commands: &[Command], inputs: &mut Inputs) -> Option<()> {
         inputs.clear();
         inputs.commands.extend_from_slice(commands);
         for lane in &mut self.0 {
@@ -117,7 +117,7 @@ impl Lanes {
     }
 
     /// Does as the host did when it wrote `bulletin`.
-    pub fn follow(&mut self, bulletin: &Bulletin, precision: Precision, inputs: &mut Inputs) -> Option<()> {
+    pub(crate) fn follow(&mut self, bulletin: &Bulletin, precision: Precision, inputs: &mut Inputs) -> Option<()> {
         self.open_and_close(&bulletin.commands)?;
         (self.0.len() == bulletin.additions.len()).then_some(())?;
         for (lane, deltas) in self.0.iter_mut().zip(&bulletin.additions) {

@@ -5,13 +5,13 @@ use crate::wire::{Reader, TickSet, Writer};
 use hitstop_sim::Tick;
 
 /// How much of a whole state one packet carries.
-pub const PIECE_BYTES: usize = 1100;
+pub(crate) const PIECE_BYTES: usize = 1100;
 /// The longest field name in a desync report.
-pub const MAX_FIELD_BYTES: usize = 127;
+pub(crate) const MAX_FIELD_BYTES: usize = 127;
 
 /// A client's request for a whole state, with what it has of it.
 #[derive(Clone, Copy)]
-pub struct Need {
+pub(crate) struct Need {
     /// Tells this request from the one before.
     pub request: u8,
     /// The tick whose hash differed, if that is the reason.
@@ -22,14 +22,14 @@ pub struct Need {
 }
 
 impl Need {
-    pub fn has(self, piece: u8) -> bool {
+    pub(crate) fn has(self, piece: u8) -> bool {
         let Some(bit) = piece.checked_sub(self.first_missing) else { return true };
         self.have.checked_shr(bit.into()).is_some_and(|have| have & 1 == 1)
     }
 }
 
 /// The end of a client's packet.
-pub struct Asks {
+pub(crate) struct Asks {
     /// Whether it loses enough packets to want a third copy of each bulletin.
     pub lossy: bool,
     pub missing: Option<TickSet>,
@@ -38,7 +38,7 @@ pub struct Asks {
 }
 
 impl Asks {
-    pub fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         writer.flag(self.lossy);
         writer.option(self.missing, |writer, missing| missing.write(writer));
         writer.option(self.need, |writer, need| {
@@ -56,7 +56,7 @@ impl Asks {
         });
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Option<Self> {
         let lossy = reader.flag()?;
         let missing = reader.option(TickSet::read)?;
         let need = reader.option(|reader| {
@@ -70,7 +70,7 @@ impl Asks {
 }
 
 /// Whether a field's name may hold this. The name ends up in the host's log.
-pub fn is_printable(character: char) -> bool {
+pub(crate) fn is_printable(character: char) -> bool {
     matches!(character, ' '..='~')
 }
 
@@ -81,7 +81,7 @@ fn read_field(reader: &mut Reader) -> Option<String> {
 }
 
 /// A packet with part of a whole state.
-pub struct Piece<'a> {
+pub(crate) struct Piece<'a> {
     pub request: u8,
     pub tick: Tick,
     pub index: u8,
@@ -90,7 +90,7 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    pub fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         writer.bits(self.request, 8);
         writer.bits(self.tick.0, 32);
         writer.bits(self.index, 8);
@@ -98,7 +98,7 @@ impl<'a> Piece<'a> {
         writer.bytes(self.bytes);
     }
 
-    pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let (request, tick) = (reader.bits(8)?, Tick(reader.bits(32)?));
         let (index, count, bytes): (u8, u8, _) = (reader.bits(8)?, reader.bits(8)?, reader.rest()?);
         let least_bytes = if count.checked_sub(index)? == 1 { 1 } else { PIECE_BYTES };

@@ -8,8 +8,8 @@ mod publisher;
 mod replica;
 mod transfer;
 
-pub use publisher::FullPublisher;
-pub use replica::FullReplica;
+pub(crate) use publisher::FullPublisher;
+pub(crate) use replica::FullReplica;
 
 use hitstop_sim::Tick;
 use std::fmt;

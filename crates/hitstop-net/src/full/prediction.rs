@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Room for every predicted tick and one more. A power of two, so that slots stay in order when the tick wraps.
 const GUESS_SLOTS: usize = (MAX_ROLLBACK_TICKS as usize + 1).next_power_of_two();
 
-pub struct Prediction {
+pub(crate) struct Prediction {
     rules: Arc<Rules>,
     pub character: Option<CharacterId>,
     pub confirmed: World,
@@ -39,7 +39,7 @@ struct Work {
 }
 
 impl Prediction {
-    pub fn new(rules: Arc<Rules>, character: Option<CharacterId>, world: &World, lanes: Lanes) -> Self {
+    pub(crate) fn new(rules: Arc<Rules>, character: Option<CharacterId>, world: &World, lanes: Lanes) -> Self {
         let inputs = || Inputs { players: Vec::with_capacity(MAX_PLAYERS), commands: Vec::with_capacity(MAX_COMMANDS) };
         // A new world has room for all that the mode allows, which a decoded one may not.
         let copy = || {
@@ -64,12 +64,12 @@ impl Prediction {
     }
 
     /// How many ticks are predicted.
-    pub fn depth(&self) -> u32 {
+    pub(crate) fn depth(&self) -> u32 {
         self.predicted.tick.since(self.confirmed.tick).max(0) as u32
     }
 
     /// Takes the host's word for the confirmed world.
-    pub fn replace(&mut self, world: &World, lanes: Lanes) {
+    pub(crate) fn replace(&mut self, world: &World, lanes: Lanes) {
         self.confirmed.clone_from(world);
         (self.lanes, self.wrong) = (lanes, true);
         if self.predicted.tick.since(world.tick) < 0 {
@@ -79,7 +79,7 @@ impl Prediction {
     }
 
     /// Plays the confirmed world's next tick. `None` if the bulletin does not fit the lanes.
-    pub fn confirm(&mut self, bulletin: &Bulletin, ledger: &mut Ledger) -> Option<()> {
+    pub(crate) fn confirm(&mut self, bulletin: &Bulletin, ledger: &mut Ledger) -> Option<()> {
         let (now, mut lanes) = (self.confirmed.tick, self.lanes);
         lanes.follow(bulletin, Precision::of(&self.rules), &mut self.work.inputs)?;
         self.lanes = lanes;
@@ -102,13 +102,13 @@ impl Prediction {
     }
 
     /// Guesses the predicted ticks again from all that is known now, and says whether any guess was wrong.
-    pub fn review(&mut self) -> bool {
+    pub(crate) fn review(&mut self) -> bool {
         self.guess(self.depth().min(MAX_ROLLBACK_TICKS), None);
         self.wrong
     }
 
     /// Plays the predicted ticks again with the guesses of the last [`Self::review`].
-    pub fn roll_back(&mut self, ledger: &mut Ledger) {
+    pub(crate) fn roll_back(&mut self, ledger: &mut Ledger) {
         let depth = self.depth().min(MAX_ROLLBACK_TICKS);
         self.predicted.clone_from(&self.confirmed);
         self.wrong = false;
@@ -116,7 +116,7 @@ impl Prediction {
     }
 
     /// Predicts up to `target`, or as near as the limit on rollback allows.
-    pub fn predict(&mut self, target: Tick, ledger: &mut Ledger) {
+    pub(crate) fn predict(&mut self, target: Tick, ledger: &mut Ledger) {
         let depth = target.since(self.confirmed.tick).clamp(0, MAX_ROLLBACK_TICKS as i32) as u32;
         if depth > self.depth() {
             self.guess(depth, None);
@@ -126,7 +126,7 @@ impl Prediction {
 
     /// The world one tick after the predicted one, for drawing only. `unsent` is the input that the client would send
     /// next, and `bulletin` the confirmed world's next, if it has come.
-    pub fn glimpse(&mut self, unsent: Input, bulletin: Option<&Bulletin>) -> &World {
+    pub(crate) fn glimpse(&mut self, unsent: Input, bulletin: Option<&Bulletin>) -> &World {
         let (mut lanes, precision) = (self.lanes, Precision::of(&self.rules));
         let known = bulletin.filter(|_| self.depth() == 0);
         if known.and_then(|bulletin| lanes.follow(bulletin, precision, &mut self.work.inputs)).is_none() {

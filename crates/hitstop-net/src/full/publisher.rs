@@ -22,7 +22,7 @@ const CHECKPOINTS: usize = 8;
 /// Room for bulletins in a packet, after the longest header.
 const BULLETIN_BYTES: usize = MAX_PACKET_BYTES - 32;
 
-pub struct FullPublisher {
+pub(crate) struct FullPublisher {
     rules: Arc<Rules>,
     precision: Precision,
     lanes: Lanes,
@@ -33,7 +33,7 @@ pub struct FullPublisher {
 }
 
 impl FullPublisher {
-    pub fn new(rules: Arc<Rules>) -> Self {
+    pub(crate) fn new(rules: Arc<Rules>) -> Self {
         Self {
             precision: Precision::of(&rules),
             lanes: Lanes::default(),

@@ -23,7 +23,7 @@ const LOSSY: f32 = 0.04;
 const REPORT_COPIES: u32 = 60;
 const MAX_UNREAD_DESYNCS: usize = 16;
 
-pub struct FullReplica {
+pub(crate) struct FullReplica {
     rules: Arc<Rules>,
     archive: Archive,
     /// The newest tick that the host is known to have reached.
@@ -48,7 +48,7 @@ pub struct FullReplica {
 }
 
 impl FullReplica {
-    pub fn new(rules: Arc<Rules>) -> Self {
+    pub(crate) fn new(rules: Arc<Rules>) -> Self {
         Self {
             archive: Archive::new(&rules),
             newest: None,

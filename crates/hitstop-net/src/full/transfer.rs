@@ -10,7 +10,7 @@ const REST_TICKS: u8 = 6;
 
 /// All that a client needs to start following bulletins.
 #[derive(Serialize, Deserialize)]
-pub struct WholeState<'a> {
+pub(crate) struct WholeState<'a> {
     pub fingerprint: u64,
     /// Whom the client plays.
     pub character: Option<CharacterId>,
@@ -19,7 +19,7 @@ pub struct WholeState<'a> {
 }
 
 /// The host's end: sends one piece per tick, round after round, until the client has them all.
-pub struct Outgoing {
+pub(crate) struct Outgoing {
     pub request: u8,
     tick: Tick,
     bytes: Vec<u8>,
@@ -30,14 +30,14 @@ pub struct Outgoing {
 
 impl Outgoing {
     /// `None` if the state would take more than 255 pieces.
-    pub fn new(request: u8, tick: Tick, state: &WholeState) -> Option<Self> {
+    pub(crate) fn new(request: u8, tick: Tick, state: &WholeState) -> Option<Self> {
         let bytes = postcard::to_allocvec(state).ok()?;
         let count = bytes.len().div_ceil(PIECE_BYTES).try_into().ok()?;
         Some(Self { request, tick, bytes, count, next: 0, rest_ticks: 0 })
     }
 
     /// This tick's piece.
-    pub fn poll(&mut self, need: Need) -> Option<Piece<'_>> {
+    pub(crate) fn poll(&mut self, need: Need) -> Option<Piece<'_>> {
         if self.rest_ticks > 0 {
             self.rest_ticks -= 1;
             return None;
@@ -53,7 +53,7 @@ impl Outgoing {
 }
 
 /// The client's end.
-pub struct Incoming {
+pub(crate) struct Incoming {
     request: u8,
     at: Option<Tick>,
     /// The state's tick, once a piece has come.
@@ -63,11 +63,11 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    pub fn new(request: u8, at: Option<Tick>) -> Self {
+    pub(crate) fn new(request: u8, at: Option<Tick>) -> Self {
         Self { request, at, tick: None, pieces: Vec::new() }
     }
 
-    pub fn need(&self) -> Need {
+    pub(crate) fn need(&self) -> Need {
         let first_missing = self.pieces.iter().take_while(|piece| !piece.is_empty()).count();
         let later = self.pieces[first_missing..].iter().take(32).enumerate();
         let have = later.fold(0, |have, (bit, piece)| have | u32::from(!piece.is_empty()) << bit);
@@ -75,7 +75,7 @@ impl Incoming {
     }
 
     /// Keeps the piece, if it belongs to this state and is new.
-    pub fn receive(&mut self, piece: &Piece) {
+    pub(crate) fn receive(&mut self, piece: &Piece) {
         let count = usize::from(piece.count);
         if piece.request != self.request
             || self.tick.is_some_and(|tick| (tick, self.pieces.len()) != (piece.tick, count))
@@ -91,7 +91,7 @@ impl Incoming {
     }
 
     /// The encoded state, once every piece has come.
-    pub fn whole(&self) -> Option<Vec<u8>> {
+    pub(crate) fn whole(&self) -> Option<Vec<u8>> {
         (self.tick.is_some() && self.pieces.iter().all(|piece| !piece.is_empty())).then(|| self.pieces.concat())
     }
 }

@@ -17,7 +17,7 @@ const MAX_UNSENT_TICKS: u32 = 5;
 /// The sync style, and this peer's index in it.
 type Seam<'a> = (&'a mut dyn Publisher, usize);
 
-pub struct Peer {
+pub(crate) struct Peer {
     pub id: PeerId,
     pub character: Option<CharacterId>,
     pub inbox: Inbox,
@@ -30,7 +30,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(id: PeerId, character: Option<CharacterId>, rules: &Rules) -> Self {
+    pub(crate) fn new(id: PeerId, character: Option<CharacterId>, rules: &Rules) -> Self {
         Self {
             id,
             character,
@@ -43,7 +43,7 @@ impl Peer {
         }
     }
 
-    pub fn stats(&self, states_sent: u64) -> HostStats {
+    pub(crate) fn stats(&self, states_sent: u64) -> HostStats {
         let tally = self.inbox.tally;
         HostStats {
             late_inputs: tally.late_inputs,
@@ -55,7 +55,7 @@ impl Peer {
     }
 
     /// Takes in a packet when `due` is the next tick to play. Returns the desync that it reports, if that is news.
-    pub fn receive(
+    pub(crate) fn receive(
         &mut self,
         now: Duration,
         packet: &[u8],
@@ -75,7 +75,7 @@ impl Peer {
     }
 
     /// Notes that a tick was played at `now`.
-    pub fn owe_packet(&mut self, now: Duration) {
+    pub(crate) fn owe_packet(&mut self, now: Duration) {
         if let Some(heard_at) = self.window.heard_at() {
             self.unsent_ticks = (self.unsent_ticks + 1).min(MAX_UNSENT_TICKS);
             self.may_send_piece = now.saturating_sub(heard_at) < SILENCE;
@@ -83,7 +83,7 @@ impl Peer {
     }
 
     /// Writes the next packet that is owed, if any. `played` is the newest tick, and `due_at` when it was due.
-    pub fn write(&mut self, played: Tick, due_at: Duration, packet: &mut Vec<u8>, sync: Seam) -> Option<()> {
+    pub(crate) fn write(&mut self, played: Tick, due_at: Duration, packet: &mut Vec<u8>, sync: Seam) -> Option<()> {
         let (publisher, index) = sync;
         // A piece goes first: a client that is joining needs its tick to make sense of the other packet.
         let may_send_piece = std::mem::take(&mut self.may_send_piece);
@@ -124,7 +124,7 @@ impl Peer {
 }
 
 /// `peers` are in order of id.
-pub fn index_of(peers: &[Peer], id: PeerId) -> Option<usize> {
+pub(crate) fn index_of(peers: &[Peer], id: PeerId) -> Option<usize> {
     find_numbered(peers, id.0, |peer| peer.id.0)
 }
 

@@ -10,19 +10,19 @@ use hitstop_sim::{Bot, CharacterId, Command, Input};
 /// The most commands that wait for a tick. A leave is always taken.
 const MAX_WAITING_COMMANDS: usize = 64;
 
-pub struct Seat {
+pub(crate) struct Seat {
     pub id: CharacterId,
     pub driver: Driver,
 }
 
-pub enum Driver {
+pub(crate) enum Driver {
     Local(Latch),
     Bot(Box<Bot>),
     Peer(PeerId),
 }
 
 /// Who gives a character's input, if it has a seat. `seats` are in order of id.
-pub fn driver(seats: &mut [Seat], id: CharacterId) -> Option<&mut Driver> {
+pub(crate) fn driver(seats: &mut [Seat], id: CharacterId) -> Option<&mut Driver> {
     Some(&mut seats[index_of(seats, id)?].driver)
 }
 

@@ -12,7 +12,7 @@ const SEEN_ORDER: u32 = 3;
 
 /// How much of an input a mode sends.
 #[derive(Clone, Copy)]
-pub struct Precision {
+pub(crate) struct Precision {
     /// How many low bits of each aim angle are dropped.
     aim_shift: u32,
     plane: Plane,
@@ -20,7 +20,7 @@ pub struct Precision {
 }
 
 impl Precision {
-    pub fn of(rules: &Rules) -> Self {
+    pub(crate) fn of(rules: &Rules) -> Self {
         let aim_shift = match rules.mode.sync {
             // Everybody's aim goes to everybody. A step is 0.09°, or 1.5 cm at 10 m.
             SyncStyle::Full => 4,
@@ -30,7 +30,7 @@ impl Precision {
     }
 
     /// The nearest input that can be sent. Both ends play this one.
-    pub fn round(self, mut input: Input) -> Input {
+    pub(crate) fn round(self, mut input: Input) -> Input {
         let step = 1_u16 << self.aim_shift;
         let round = |angle: u16| angle.wrapping_add(step / 2) & !(step - 1);
         let pitch = input.aim.pitch.clamp(-16_384, 16_384);
@@ -47,7 +47,7 @@ impl Precision {
 
 /// What changed between two rounded inputs. It can be read without knowing either.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Delta {
+pub(crate) struct Delta {
     stick: Option<(i8, i8)>,
     aim: Option<(i16, i16)>,
     held: Option<Buttons>,
@@ -62,7 +62,7 @@ fn next_seen(input: Input) -> u16 {
 }
 
 impl Delta {
-    pub fn between(from: Input, to: Input, precision: Precision) -> Self {
+    pub(crate) fn between(from: Input, to: Input, precision: Precision) -> Self {
         let turn = |from: u16, to: u16| to.wrapping_sub(from) as i16 >> precision.aim_shift;
         let aim = (turn(from.aim.yaw, to.aim.yaw), turn(from.aim.pitch as u16, to.aim.pitch as u16));
         let stick = (to.stick.x.wrapping_sub(from.stick.x), to.stick.z.wrapping_sub(from.stick.z));
@@ -76,7 +76,7 @@ impl Delta {
         }
     }
 
-    pub fn apply(self, from: Input, precision: Precision) -> Input {
+    pub(crate) fn apply(self, from: Input, precision: Precision) -> Input {
         let ((x, z), (yaw, pitch)) = (self.stick.unwrap_or_default(), self.aim.unwrap_or_default());
         Input {
             stick: Stick { x: from.stick.x.wrapping_add(x), z: from.stick.z.wrapping_add(z) },
@@ -91,7 +91,7 @@ impl Delta {
         }
     }
 
-    pub fn write(self, writer: &mut Writer) {
+    pub(crate) fn write(self, writer: &mut Writer) {
         writer.option(self.stick, |writer, (x, z)| {
             writer.signed(x, STICK_ORDER);
             writer.signed(z, STICK_ORDER);
@@ -109,7 +109,7 @@ impl Delta {
         }
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Option<Self> {
         let mut delta = Self {
             stick: reader.option(|reader| Some((reader.signed(STICK_ORDER)?, reader.signed(STICK_ORDER)?)))?,
             aim: reader.option(|reader| Some((reader.signed(YAW_ORDER)?, reader.signed(PITCH_ORDER)?)))?,

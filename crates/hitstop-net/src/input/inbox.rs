@@ -5,7 +5,7 @@ use hitstop_sim::{Input, Rules, Tick};
 use std::collections::VecDeque;
 
 /// How far ahead of the host an input can be.
-pub const MAX_LEAD_TICKS: i32 = 128;
+pub(crate) const MAX_LEAD_TICKS: i32 = 128;
 const CAPACITY: usize = 256;
 /// A queue starts this small, so that it goes round in few cache lines.
 const USUAL_INPUTS: usize = 8;
@@ -20,7 +20,7 @@ struct Entry {
 
 /// What became of a player's inputs.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     pub late_inputs: u64,
     pub presses_played: u64,
     pub presses_expired: u64,
@@ -29,7 +29,7 @@ pub struct Tally {
 /// Gives one input per tick. Late presses come out in order, one per tick, each with its own stick and aim.
 ///
 /// The host keeps one per player. A client keeps one of its own inputs, to predict what the host will make of them.
-pub struct Inbox {
+pub(crate) struct Inbox {
     tick_hz: u16,
     expiry_ticks: i32,
     reads_motions: bool,
@@ -43,7 +43,7 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         Self {
             tick_hz: rules.mode.tick_hz,
             expiry_ticks: expiry_ticks(rules),
@@ -58,24 +58,24 @@ impl Inbox {
     }
 
     /// Becomes a copy of `other`, without allocating.
-    pub fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.clone_from(&other.queue);
         *self = Self { queue, ..*other };
     }
 
     /// The tick of the newest input that has come.
-    pub fn newest(&self) -> Option<Tick> {
+    pub(crate) fn newest(&self) -> Option<Tick> {
         self.newest.map(|(tick, _)| tick)
     }
 
     /// Whether no more inputs can come for `tick`.
-    pub fn has(&self, tick: Tick) -> bool {
+    pub(crate) fn has(&self, tick: Tick) -> bool {
         self.newest().is_some_and(|newest| newest.since(tick) >= 0)
     }
 
     /// Takes in what is new in `batch`, when `due` is the next tick to play.
-    pub fn receive(&mut self, batch: &Batch, due: Tick) {
+    pub(crate) fn receive(&mut self, batch: &Batch, due: Tick) {
         let mut presses_sent = batch.presses_before;
         for &(tick, input) in &batch.inputs {
             let presses_before = presses_sent;
@@ -92,7 +92,7 @@ impl Inbox {
     }
 
     /// Adds an input that is newer than all before it.
-    pub fn push(&mut self, tick: Tick, input: Input) {
+    pub(crate) fn push(&mut self, tick: Tick, input: Input) {
         let before = self.newest.replace((tick, input)).map_or(Input::default(), |(_, input)| input);
         let matters = !input.pressed.is_empty() || (self.reads_motions && input.numpad() != before.numpad());
         if self.queue.len() == CAPACITY {
@@ -102,7 +102,7 @@ impl Inbox {
     }
 
     /// The input to play on `tick`.
-    pub fn take(&mut self, tick: Tick) -> Input {
+    pub(crate) fn take(&mut self, tick: Tick) -> Input {
         self.expire(tick);
         let mut found = None;
         while let Some(entry) = self.queue.pop_front_if(|entry| entry.tick.since(tick) <= 0) {
@@ -118,7 +118,7 @@ impl Inbox {
     }
 
     /// Learns what the host played on `tick`. A press that it has not played yet stays, and is predicted to come next.
-    pub fn settle(&mut self, tick: Tick, played: Input) {
+    pub(crate) fn settle(&mut self, tick: Tick, played: Input) {
         self.expire(tick);
         let due = || self.queue.iter().take_while(|entry| entry.tick.since(tick) <= 0);
         let was_late = due().last().is_some_and(|entry| entry.tick == tick && entry.input != played);
@@ -132,7 +132,7 @@ impl Inbox {
     }
 
     /// Drops every input that waits.
-    pub fn abandon(&mut self) {
+    pub(crate) fn abandon(&mut self) {
         while !self.queue.is_empty() {
             self.expire_oldest();
         }

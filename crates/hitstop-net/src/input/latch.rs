@@ -6,7 +6,7 @@ use tinyvec::ArrayVec;
 
 /// Keeps each press until a tick takes it, with the stick and aim of the frame that it was made on.
 #[derive(Default)]
-pub struct Latch {
+pub(crate) struct Latch {
     newest: Input,
     /// A button pressed twice between ticks takes two of them.
     waiting: ArrayVec<[Input; 4]>,
@@ -16,7 +16,7 @@ pub struct Latch {
 
 impl Latch {
     /// A press keeps `seen` as its moment, unless it has its own.
-    pub fn set(&mut self, input: Input, seen: Option<Seen>) {
+    pub(crate) fn set(&mut self, input: Input, seen: Option<Seen>) {
         self.newest = input.repeated();
         let input = Input { seen: input.seen.or(seen), ..input };
         if input.pressed.is_empty() {
@@ -30,21 +30,21 @@ impl Latch {
         }
     }
 
-    pub fn has_presses(&self) -> bool {
+    pub(crate) fn has_presses(&self) -> bool {
         !self.waiting.is_empty()
     }
 
     /// What [`Self::take`] would give.
-    pub fn peek(&self) -> Input {
+    pub(crate) fn peek(&self) -> Input {
         self.waiting.first().copied().unwrap_or(self.newest)
     }
 
-    pub fn take(&mut self) -> Input {
+    pub(crate) fn take(&mut self) -> Input {
         if self.waiting.is_empty() { self.newest } else { self.waiting.remove(0) }
     }
 
     /// Drops the presses that wait.
-    pub fn expire(&mut self) {
+    pub(crate) fn expire(&mut self) {
         self.expired += self.waiting.drain(..).map(presses).sum::<u64>();
     }
 }

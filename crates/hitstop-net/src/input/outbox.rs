@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 const MAX_BATCH: usize = 80;
 
 /// The inputs that the host has not acknowledged, in rising order of tick. A stall leaves a gap.
-pub struct Outbox {
+pub(crate) struct Outbox {
     precision: Precision,
     inputs: VecDeque<(Tick, Input)>,
     newest: Option<Tick>,
@@ -20,7 +20,7 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let most = (expiry_ticks(rules) as usize + 10).min(MAX_BATCH);
         Self {
             precision: Precision::of(rules),
@@ -32,11 +32,11 @@ impl Outbox {
     }
 
     /// The tick of the last input that was pushed.
-    pub fn newest(&self) -> Option<Tick> {
+    pub(crate) fn newest(&self) -> Option<Tick> {
         self.newest
     }
 
-    pub fn push(&mut self, tick: Tick, input: Input) {
+    pub(crate) fn push(&mut self, tick: Tick, input: Input) {
         if self.inputs.len() == self.most {
             self.drop_oldest();
         }
@@ -44,19 +44,19 @@ impl Outbox {
         self.newest = Some(tick);
     }
 
-    pub fn acknowledge(&mut self, newest: Tick) {
+    pub(crate) fn acknowledge(&mut self, newest: Tick) {
         while self.inputs.front().is_some_and(|(tick, _)| tick.since(newest) <= 0) {
             self.drop_oldest();
         }
     }
 
-    pub fn drop_oldest(&mut self) {
+    pub(crate) fn drop_oldest(&mut self) {
         if let Some((_, input)) = self.inputs.pop_front() {
             self.presses_before = self.presses_before.wrapping_add(presses(input) as u16);
         }
     }
 
-    pub fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         writer.small(self.inputs.len() as u32, 3);
         let Some(&(mut next, _)) = self.inputs.front() else { return };
         writer.bits(next.0, 32);
@@ -71,18 +71,18 @@ impl Outbox {
 }
 
 /// An [`Outbox`] as the host reads it.
-pub struct Batch {
+pub(crate) struct Batch {
     precision: Precision,
     pub presses_before: u16,
     pub inputs: Vec<(Tick, Input)>,
 }
 
 impl Batch {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         Self { precision: Precision::of(rules), presses_before: 0, inputs: Vec::with_capacity(MAX_BATCH) }
     }
 
-    pub fn read(&mut self, reader: &mut Reader) -> Option<()> {
+    pub(crate) fn read(&mut self, reader: &mut Reader) -> Option<()> {
         self.inputs.clear();
         let count = reader.small(3).filter(|&count| count as usize <= MAX_BATCH)?;
         if count == 0 {

@@ -1,24 +1,24 @@
 //! Numbers of any width, packed from each byte's lowest bit.
 
 /// Appends bits to a buffer, starting on a new byte.
-pub struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
     free_bits: u32,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(bytes: &'a mut Vec<u8>) -> Self {
+    pub(crate) fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { bytes, free_bits: 0 }
     }
 
     /// How many bytes the buffer holds, the unfinished one included.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.bytes.len()
     }
 
     /// The low `count` bits of `value`.
     #[inline]
-    pub fn bits(&mut self, value: impl Into<u64>, count: u32) {
+    pub(crate) fn bits(&mut self, value: impl Into<u64>, count: u32) {
         let value = value.into() & !u64::MAX.unbounded_shl(count);
         if let Some(last) = self.bytes.last_mut().filter(|_| self.free_bits > 0) {
             *last |= (value << (8 - self.free_bits)) as u8;
@@ -32,13 +32,13 @@ impl<'a> Writer<'a> {
     }
 
     /// One bit, which is also returned, so that what it announces can follow in an `if`.
-    pub fn flag(&mut self, set: bool) -> bool {
+    pub(crate) fn flag(&mut self, set: bool) -> bool {
         self.bits(set, 1);
         set
     }
 
     /// A flag, then the value if there is one.
-    pub fn option<T>(&mut self, value: Option<T>, write: impl FnOnce(&mut Self, T)) {
+    pub(crate) fn option<T>(&mut self, value: Option<T>, write: impl FnOnce(&mut Self, T)) {
         self.flag(value.is_some());
         if let Some(value) = value {
             write(self, value);
@@ -46,7 +46,7 @@ impl<'a> Writer<'a> {
     }
 
     /// An exponential-Golomb code: `order + 1` bits below 2^`order`, and two more for each doubling.
-    pub fn small(&mut self, value: u32, order: u32) {
+    pub(crate) fn small(&mut self, value: u32, order: u32) {
         let high = u64::from(value >> order) + 1;
         let width = high.ilog2();
         let low = u64::from(value) & ((1 << order) - 1);
@@ -55,32 +55,32 @@ impl<'a> Writer<'a> {
     }
 
     /// [`Self::small`] of 0, -1, 1, -2 and so on.
-    pub fn signed(&mut self, value: impl Into<i32>, order: u32) {
+    pub(crate) fn signed(&mut self, value: impl Into<i32>, order: u32) {
         let value = value.into();
         self.small(((value << 1) ^ (value >> 31)) as u32, order);
     }
 
     /// Whole bytes, starting on a new one.
-    pub fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.free_bits = 0;
         self.bytes.extend_from_slice(bytes);
     }
 }
 
 /// Reads what a [`Writer`] wrote. `None` means that the bytes are cut short or malformed.
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
     at_bit: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, at_bit: 0 }
     }
 
     /// `count` bits, which must fit a `T`.
     #[inline]
-    pub fn bits<T: TryFrom<u64>>(&mut self, count: u32) -> Option<T> {
+    pub(crate) fn bits<T: TryFrom<u64>>(&mut self, count: u32) -> Option<T> {
         if count > 56 {
             return (self.bits::<u64>(32)? | self.bits::<u64>(count - 32)? << 32).try_into().ok();
         }
@@ -97,33 +97,33 @@ impl<'a> Reader<'a> {
         rest.first_chunk().map_or_else(last, |&bytes| u64::from_le_bytes(bytes)) >> (self.at_bit % 8)
     }
 
-    pub fn flag(&mut self) -> Option<bool> {
+    pub(crate) fn flag(&mut self) -> Option<bool> {
         Some(self.bits::<u8>(1)? == 1)
     }
 
-    pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
+    pub(crate) fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
         if self.flag()? { read(self).map(Some) } else { Some(None) }
     }
 
-    pub fn small(&mut self, order: u32) -> Option<u32> {
+    pub(crate) fn small(&mut self, order: u32) -> Option<u32> {
         let width = Some(self.peek().trailing_zeros()).filter(|&width| width <= 32)?;
         self.bits::<u64>(width + 1)?;
         let high = ((1 << width) | self.bits::<u64>(width)?) - 1;
         ((high << order) | self.bits::<u64>(order)?).try_into().ok()
     }
 
-    pub fn signed<T: TryFrom<i32>>(&mut self, order: u32) -> Option<T> {
+    pub(crate) fn signed<T: TryFrom<i32>>(&mut self, order: u32) -> Option<T> {
         let folded = self.small(order)?;
         ((folded >> 1) as i32 ^ -((folded & 1) as i32)).try_into().ok()
     }
 
     /// All that follows the current byte, whose unread bits must be zero.
-    pub fn rest(&mut self) -> Option<&'a [u8]> {
+    pub(crate) fn rest(&mut self) -> Option<&'a [u8]> {
         let padding: u8 = self.bits((self.at_bit.next_multiple_of(8) - self.at_bit) as u32)?;
         (padding == 0).then(|| &self.bytes[self.at_bit / 8..])
     }
 
-    pub fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+    pub(crate) fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
         let bytes = self.rest()?.get(..count)?;
         self.at_bit += 8 * count;
         Some(bytes)

@@ -4,35 +4,35 @@ mod bits;
 mod ticks;
 mod window;
 
-pub use bits::{Reader, Writer};
-pub use ticks::TickSet;
-pub use window::Window;
+pub(crate) use bits::{Reader, Writer};
+pub(crate) use ticks::TickSet;
+pub(crate) use window::Window;
 
 use hitstop_sim::Tick;
 use std::time::Duration;
 
 /// The start of a client's packet. Its inputs follow, then what its sync style asks for.
 #[derive(Clone, Copy)]
-pub struct UpHeader {
+pub(crate) struct UpHeader {
     pub sequence: u16,
     /// When it was sent, as [`stamp_ms`] of the client's clock.
     pub stamp_ms: u16,
 }
 
 impl UpHeader {
-    pub fn write(self, writer: &mut Writer) {
+    pub(crate) fn write(self, writer: &mut Writer) {
         writer.bits(self.sequence, 16);
         writer.bits(self.stamp_ms, 16);
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Option<Self> {
         Some(Self { sequence: reader.bits(16)?, stamp_ms: reader.bits(16)? })
     }
 }
 
 /// The start of the host's packet for one tick.
 #[derive(Clone, Copy)]
-pub struct DownHeader {
+pub(crate) struct DownHeader {
     /// The tick that was just played. Its low 16 bits travel, and are the packet's sequence number.
     pub tick: Tick,
     pub receipt: Option<Receipt>,
@@ -40,7 +40,7 @@ pub struct DownHeader {
 
 /// The host's answer to a client's packets.
 #[derive(Clone, Copy)]
-pub struct Receipt {
+pub(crate) struct Receipt {
     /// A packet sent at this time on the client's clock would have arrived just as the tick was due. It gives the
     /// client both its deadline and the round trip, and does not depend on the pace that the client kept.
     pub deadline_ms: u16,
@@ -49,7 +49,7 @@ pub struct Receipt {
 }
 
 impl DownHeader {
-    pub fn write(self, writer: &mut Writer) {
+    pub(crate) fn write(self, writer: &mut Writer) {
         writer.bits(self.tick.0, 16);
         writer.option(self.receipt, |writer, receipt| {
             writer.bits(receipt.deadline_ms, 16);
@@ -58,7 +58,7 @@ impl DownHeader {
     }
 
     /// Takes the tick to be the nearest to `near` that has the packet's low bits.
-    pub fn read(reader: &mut Reader, near: Tick) -> Option<Self> {
+    pub(crate) fn read(reader: &mut Reader, near: Tick) -> Option<Self> {
         let tick = near + reader.bits::<u16>(16)?.wrapping_sub(near.0 as u16) as i16 as u32;
         let receipt = reader.option(|reader| {
             let deadline_ms = reader.bits(16)?;
@@ -70,6 +70,6 @@ impl DownHeader {
 }
 
 /// A time in milliseconds, wrapping.
-pub fn stamp_ms(time: Duration) -> u16 {
+pub(crate) fn stamp_ms(time: Duration) -> u16 {
     time.as_millis() as u16
 }

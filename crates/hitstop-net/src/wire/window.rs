@@ -10,7 +10,7 @@ const LOST_AFTER: u32 = 16;
 const LOSS_SPAN: f32 = 256.0;
 
 /// The last 128 numbers of a sequence that rises by at most one per tick, and wraps.
-pub struct Window {
+pub(crate) struct Window {
     tick_hz: f64,
     newest: Option<(u16, Duration)>,
     /// Two packets that came a second or more apart. The older bounds how high a number can be by now. The newest
@@ -22,12 +22,12 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(tick_hz: u16) -> Self {
+    pub(crate) fn new(tick_hz: u16) -> Self {
         Self { tick_hz: tick_hz.into(), newest: None, anchors: None, seen: u128::MAX, loss: 0.0 }
     }
 
     /// Records a packet and says whether it is the newest yet. `None` refuses it, and records nothing.
-    pub fn admit(&mut self, now: Duration, number: u16) -> Option<bool> {
+    pub(crate) fn admit(&mut self, now: Duration, number: u16) -> Option<bool> {
         let newest = self.newest.map_or(number.wrapping_sub(1), |(newest, _)| newest);
         let ahead = number.wrapping_sub(newest) as i16;
         if ahead <= 0 {
@@ -53,12 +53,12 @@ impl Window {
     }
 
     /// The share of recent packets that never came.
-    pub fn loss(&self) -> f32 {
+    pub(crate) fn loss(&self) -> f32 {
         self.loss
     }
 
     /// When the newest packet came.
-    pub fn heard_at(&self) -> Option<Duration> {
+    pub(crate) fn heard_at(&self) -> Option<Duration> {
         self.newest.map(|(_, at)| at)
     }
 }

@@ -7,22 +7,22 @@ use hitstop_sim::{Aim, Buttons, CharacterId, Command, Input, Rules, Vec2, Vec3};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub(crate) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
-pub fn ms(milliseconds: u64) -> Duration {
+pub(crate) fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
 
-pub fn link(round_trip_ms: u64, loss: f32) -> Conditions {
+pub(crate) fn link(round_trip_ms: u64, loss: f32) -> Conditions {
     Conditions::round_trip(ms(round_trip_ms)).with_loss(loss)
 }
 
-pub fn default_rules(mode: &str) -> Arc<Rules> {
+pub(crate) fn default_rules(mode: &str) -> Arc<Rules> {
     Arc::new(Pack::embedded().compile(mode, None).unwrap())
 }
 
 /// A fight without end on flat ground. Slot 1 is a jab, 2 a brief cue, and 3 a slow projectile.
-pub fn plain_rules() -> Arc<Rules> {
+pub(crate) fn plain_rules() -> Arc<Rules> {
     let character = "slots = { 1 = 'jab', 2 = 'blink', 3 = 'ball' }
         moves.jab = { length = 12, hitboxes = { frames = '4-5', offset = [0, 1.1, 0.8], damage = 3, fixed.stun = 5 } }
         moves.blink = { length = 2, events.cue = 'blink' }
@@ -38,19 +38,19 @@ pub fn plain_rules() -> Arc<Rules> {
 }
 
 /// The default pack's mode, with `mode` laid over it, in an arena of its own.
-pub fn rules_in(base: &str, mode: &str, arena: &str) -> Arc<Rules> {
+pub(crate) fn rules_in(base: &str, mode: &str, arena: &str) -> Arc<Rules> {
     let (default, mode) = (Pack::embedded(), format!("extends = '{base}'\n{mode}"));
     let own = [("modes/test.toml", mode.as_bytes()), ("arenas/test.toml", arena.as_bytes())];
     let rules = Pack::from_files(default.files().chain(own)).and_then(|pack| pack.compile("test", Some("test")));
     Arc::new(rules.unwrap_or_else(|errors| panic!("{errors}")))
 }
 
-pub fn place(game: &mut LocalMatch, id: CharacterId, position: [f32; 3]) {
+pub(crate) fn place(game: &mut LocalMatch, id: CharacterId, position: [f32; 3]) {
     game.host_mut().command(Command::Place(id, Spawn { position: position.into(), facing: Vec2::X })).unwrap();
 }
 
 /// A match whose clients have joined and found their pace.
-pub fn settled(rules: Arc<Rules>, clients: usize, conditions: Conditions) -> LocalMatch {
+pub(crate) fn settled(rules: Arc<Rules>, clients: usize, conditions: Conditions) -> LocalMatch {
     let mut game = LocalMatch::new(Host::new(rules, 1), 1);
     (0..clients).for_each(|_| _ = game.join(KindId(0), None, conditions).unwrap());
     assert!(game.settle(|_| {}));
@@ -59,11 +59,11 @@ pub fn settled(rules: Arc<Rules>, clients: usize, conditions: Conditions) -> Loc
     game
 }
 
-pub fn notices(game: &mut LocalMatch, client: usize) -> Vec<Notice> {
+pub(crate) fn notices(game: &mut LocalMatch, client: usize) -> Vec<Notice> {
     std::iter::from_fn(|| game.client_mut(client).poll_event()).collect()
 }
 
 /// A press that is over at once, aimed along +X.
-pub fn tap(pressed: Buttons) -> Input {
+pub(crate) fn tap(pressed: Buttons) -> Input {
     Input { pressed, aim: Aim::along(Vec3::X), ..Input::default() }
 }

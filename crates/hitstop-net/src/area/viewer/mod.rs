@@ -25,7 +25,7 @@ const ARRIVAL_BYTES: usize = 40;
 /// With more than this, its own hitboxes are left out of a client's own state.
 const MAX_OWN_BYTES: usize = 560;
 
-pub struct Viewer {
+pub(crate) struct Viewer {
     character: Option<CharacterId>,
     /// The characters that the client has, in order of id.
     known: Vec<u32>,
@@ -48,7 +48,7 @@ struct Owed {
 
 /// Working memory that all viewers share.
 #[derive(Default)]
-pub struct Desk {
+pub(crate) struct Desk {
     pub near: Marks,
     found: Vec<u32>,
     /// Places in `known`, in order, of those that leave or have news, each with the parts of that news to send.
@@ -83,17 +83,17 @@ impl Scene<'_> {
 }
 
 impl Viewer {
-    pub fn new(character: Option<CharacterId>, stagger: u32) -> Self {
+    pub(crate) fn new(character: Option<CharacterId>, stagger: u32) -> Self {
         Self { character, known: Vec::new(), owed: Vec::new(), own: Own::default(), is_new: true, stagger }
     }
 
     /// Call it a little before [`write`](Self::write).
-    pub fn fetch(&self) {
+    pub(crate) fn fetch(&self) {
         fetch(&self.known);
     }
 
     /// Writes a tick's block, of `room` bytes at most unless the client's own state needs more.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         played: Played,
         news: &Newsroom,
