@@ -160,7 +160,18 @@ impl Crowd {
     }
 
     /// Calls `visit` with the index of each living character that may have touched `area` during this tick.
-    pub fn each_near(&self, area: Aabb, visit: impl FnMut(usize)) {
-        self.each_over(area.grown(self.girth_m + self.travel_m), visit);
+    pub fn each_near(&self, area: Aabb, mut visit: impl FnMut(usize)) {
+        let area = area.grown(self.girth_m + self.travel_m);
+        // Nothing here knows how fast a puppet goes.
+        if self.uses_grid || self.has_puppets {
+            return self.each_over(area, visit);
+        }
+        let (min, max) = (flat(area.min), flat(area.max));
+        let is_over = |at: Vec3| (min.x <= at.x) & (at.x <= max.x) & (min.y <= at.z) & (at.z <= max.y);
+        for (index, spot) in self.spots.iter().enumerate() {
+            if (is_over(spot.position) | is_over(spot.moved_to)) && spot.alive {
+                visit(index);
+            }
+        }
     }
 }
