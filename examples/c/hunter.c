@@ -1,6 +1,6 @@
 // Joins a server, chases the nearest opponent until a hit is confirmed, and checks that the hit was reported once.
 //
-//     hitstop serve --bots 2 &
+//     hitstop serve --mode world &
 //     cc examples/c/hunter.c -I crates/hitstop-ffi/include -L target/release -lhitstop_ffi -lm -o hunter
 //     LD_LIBRARY_PATH=target/release ./hunter 127.0.0.1:7777
 

@@ -1,6 +1,6 @@
 // Joins a server, chases the nearest opponent until a hit is confirmed, and checks that the hit was reported once.
 //
-//     hitstop serve --bots 2 &
+//     hitstop serve --mode world &
 //     LD_LIBRARY_PATH=$PWD/target/release dotnet run --project examples/csharp 127.0.0.1:7777
 
 using System;
