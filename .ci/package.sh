@@ -8,10 +8,8 @@ name=${1:?give the name of the archive} built=target/release
 out=target/dist/$name
 
 cargo build --locked --release --features "${2:-}"
-# A crate that is also built as an rlib gets no link-time optimisation, so each kind is asked for alone.
-for kind in cdylib staticlib; do
-    cargo rustc --locked --release -p hitstop-ffi --crate-type $kind
-done
+# A crate that is also built as an rlib gets no link-time optimisation, so that kind is left out.
+cargo rustc --locked --release -p hitstop-ffi --crate-type cdylib,staticlib
 
 rm -rf "$out"
 mkdir -p "$out"/{lib,csharp}
