@@ -188,7 +188,7 @@ pub struct Image {
     pub(crate) buffer_view: Option<usize>,
 }
 
-/// [`crate::Asset::floats`] and [`crate::Asset::integers`] read its values.
+/// [`crate::Asset::floats`] and `crate::Asset::integers` read its values.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
