@@ -1,5 +1,6 @@
 //! Which files belong to a pack, and the limits on them.
 
+use crate::bake::Memo;
 use crate::error::{Error, is_unprintable};
 use crate::model::Loaded;
 use crate::report::nearest;
@@ -29,7 +30,11 @@ pub(crate) struct File {
 
 /// A pack's files, by path in lower case: a pack must mean the same on every file system.
 #[derive(Default)]
-pub(crate) struct Files(BTreeMap<String, File>, pub FolderRigs);
+pub(crate) struct Files {
+    by_path: BTreeMap<String, File>,
+    pub folder_rigs: FolderRigs,
+    pub memo: Memo,
+}
 
 /// The folders that have been read as one rig, by path in lower case.
 type FolderRigs = Mutex<BTreeMap<String, Result<Loaded, hitstop_rig::LoadError>>>;
@@ -37,11 +42,11 @@ type FolderRigs = Mutex<BTreeMap<String, Result<Loaded, hitstop_rig::LoadError>>
 impl Files {
     /// The file at a path as a designer or an exporter wrote it.
     pub fn get(&self, path: &str) -> Option<&File> {
-        self.0.get(&resolve(path)?.to_ascii_lowercase())
+        self.by_path.get(&resolve(path)?.to_ascii_lowercase())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &File> {
-        self.0.values()
+        self.by_path.values()
     }
 
     pub fn hash(&self) -> String {
@@ -102,14 +107,14 @@ impl Collector {
                 self.count(path, size, is_toml)?;
                 match read().map(|bytes| if is_toml { plain_lines(bytes) } else { bytes }) {
                     Ok(bytes) => {
-                        drop(self.files.0.insert(key, File { path: path.into(), bytes, model: OnceLock::new() }))
+                        drop(self.files.by_path.insert(key, File { path: path.into(), bytes, model: OnceLock::new() }))
                     }
                     Err(error) => self.errors.push(error),
                 }
             }
             Err(error) => self.errors.push(error),
         }
-        if self.files.0.len() + self.errors.len() > MAX_FILES {
+        if self.files.by_path.len() + self.errors.len() > MAX_FILES {
             return Err(too_large(path, &format!("{MAX_FILES} files")));
         }
         Ok(())
@@ -129,7 +134,7 @@ impl Collector {
         if path.matches('/').count() > MAX_DEPTH {
             return refuse(&format!("it is more than {MAX_DEPTH} folders deep"), "move it nearer to pack.toml");
         }
-        if let Some(other) = self.files.0.get(key) {
+        if let Some(other) = self.files.by_path.get(key) {
             return refuse(&format!("{} has the same path, letter case apart", other.path), "rename or remove one");
         }
         if key.ends_with(".toml") && size > MAX_TOML_BYTES {

@@ -74,6 +74,11 @@ impl Model {
         self.rig().asset().image(index, |relative| read_beside(&self.files, &self.loaded.0.file, relative))
     }
 
+    /// The same for each load of it, and unlike that of the pack's other models.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.loaded.0).addr()
+    }
+
     pub(crate) fn rest(&self) -> &Pose {
         &self.loaded.0.rest
     }
@@ -119,7 +124,7 @@ fn load_folder(files: &Files, path: &str) -> Option<(String, Result<Loaded, Load
         let found = Rig::load_folder(paths, |relative| read(files, &format!("{prefix}{relative}")))?;
         Ok(Loaded::new(found.rig, format!("{prefix}{}", found.model)))
     };
-    let mut loaded = files.1.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut loaded = files.folder_rigs.lock().unwrap_or_else(PoisonError::into_inner);
     Some((folder.clone(), loaded.entry(folder).or_insert_with(load).clone()))
 }
 

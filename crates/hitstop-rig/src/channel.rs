@@ -78,6 +78,7 @@ impl Channel {
         if self.path == Path::Rotation { value.normalize() } else { value }
     }
 
+    #[inline]
     fn element(&self, index: usize) -> DVec4 {
         let n = &self.keys.numbers[index * self.path.width()..];
         DVec4::new(n[0].into(), n[1].into(), n[2].into(), if self.path == Path::Rotation { n[3].into() } else { 0.0 })

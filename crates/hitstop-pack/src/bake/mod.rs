@@ -1,9 +1,11 @@
 //! Bakes a character's poses, so that the simulation needs no rig.
 
 mod capsules;
+mod memo;
 mod rigged;
 mod skeleton;
 
+pub(crate) use memo::Memo;
 pub use skeleton::Cut;
 pub(crate) use skeleton::{Skeleton, import_matrix, unscaled};
 
@@ -213,14 +215,14 @@ impl Baker {
     pub(crate) fn finish(mut self, cx: &mut Context) -> (Body, Option<RigLook>) {
         let (mut clips, mut cuts) = (Vec::new(), Vec::new());
         for Plan { name, ticks, looping, content } in self.plans {
-            let mut clip = Clip { name, ticks, looping, samples: 1, hurtboxes: Vec::new(), bones: Vec::new() };
+            let mut clip = Clip { name, ticks, looping, samples: 1, hurtboxes: [].into(), bones: [].into() };
             match (content, &mut self.source) {
                 (Content::Cut(cut), Source::Rig(rigged)) => {
                     rigged.bake(&cut, &self.ends, &mut clip, cx);
                     cuts.push(cut);
                 }
                 (Content::Samples(samples), _) => {
-                    (clip.samples, clip.hurtboxes) = (samples.len() / self.ends.len().max(1), samples);
+                    (clip.samples, clip.hurtboxes) = (samples.len() / self.ends.len().max(1), samples.into());
                 }
                 (Content::Cut(_), _) => {}
             }

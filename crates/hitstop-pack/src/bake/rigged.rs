@@ -1,13 +1,14 @@
 //! The body of a character with a rig.
 
-use super::skeleton::{Cut, Posed, Skeleton, unscaled};
+use super::memo::{Poses, Question};
+use super::skeleton::{Cut, Skeleton, unscaled};
 use super::{Anchor, Content, Plan};
 use crate::compile::Context;
 use crate::format::{self, Part, RootMotion};
 use crate::node::Place;
 use crate::report::Report;
 use crate::{Model, RigLook};
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use hitstop_rig::{Pose, Rig, Subset};
 use hitstop_sim::State;
 use hitstop_sim::rules::{BonePose, Clip};
@@ -136,13 +137,19 @@ impl Rigged {
     fn travelling_root(&mut self, cut: &Cut, root_motion: RootMotion, cx: &mut Context) -> Option<usize> {
         let lineage = self.lineage(*self.trunk.last()?);
         cx.spend_poses(cut.samples().len() * lineage.len(), self.place)?;
+        let least_m = if root_motion == RootMotion::Move { 0.001 } else { LEAST_TRAVEL_M };
+        let question = Question::about(&self.skeleton, cut).numbers([least_m]);
+        let question = question.indices(self.trunk.iter().copied().map(Some));
+        cx.files.memo.roots.answer(question, 0, || self.first_to_travel(cut, lineage, least_m))
+    }
+
+    fn first_to_travel(&mut self, cut: &Cut, lineage: Vec<usize>, least_m: f64) -> Option<usize> {
         let subset = self.rig().subset(lineage);
         let mut sample = |progress| -> Vec<DVec3> {
             self.skeleton.posed(cut, progress, Some(&subset), &mut self.scratch);
             self.trunk.iter().map(|&node| self.skeleton.travel(&self.scratch, node)).collect()
         };
         let samples: Vec<_> = cut.samples().map(&mut sample).collect();
-        let least_m = if root_motion == RootMotion::Move { 0.001 } else { LEAST_TRAVEL_M };
         let travels = |&at: &usize| {
             let strays = samples.iter().any(|sample| sample[at].length() >= LEAST_STRAY_M);
             strays || samples[0][at].distance(samples[samples.len() - 1][at]) > least_m
@@ -182,8 +189,12 @@ impl Rigged {
         if cx.spend_poses(self.sampled.len(), self.place).is_none() {
             return anchors.map(|anchor| anchor.offset);
         }
-        let posed = self.skeleton.posed(cut, progress, Some(&self.subset), &mut self.scratch);
-        anchors.map(|anchor| point(&posed, anchor))
+        let question = Question::about(&self.skeleton, cut).numbers([progress]).anchors(&anchors);
+        let points = cx.files.memo.points.answer(question, size_of::<[Vec3; N]>(), || {
+            let posed = self.skeleton.posed(cut, progress, Some(&self.subset), &mut self.scratch);
+            anchors.map(|anchor| point(anchor, anchor.node.map(|node| unscaled(posed.node(node))))).to_vec()
+        });
+        std::array::from_fn(|at| points[at])
     }
 
     pub(crate) fn bake(&mut self, cut: &Cut, ends: &[[Anchor; 2]], clip: &mut Clip, cx: &mut Context) {
@@ -191,14 +202,27 @@ impl Rigged {
         if cx.spend_poses(clip.samples * self.sampled.len().max(ends.len()), self.place).is_none() {
             return;
         }
+        let question = Question::about(&self.skeleton, cut).indices(self.bones.iter().copied().map(Some));
+        let bytes = clip.samples * (ends.len() * size_of::<Segment>() + self.bones.len() * size_of::<BonePose>());
+        (clip.hurtboxes, clip.bones) =
+            cx.files.memo.clips.answer(question.anchors(ends.as_flattened()), bytes, || self.poses(cut, ends));
+    }
+
+    fn poses(&mut self, cut: &Cut, ends: &[[Anchor; 2]]) -> Poses {
+        let carrier = |anchor: Anchor| (anchor, self.bones.iter().position(|&bone| Some(bone) == anchor.node));
+        let ends: Vec<_> = ends.iter().map(|ends| ends.map(carrier)).collect();
+        let (mut hurtboxes, mut bones, mut now) = (Vec::new(), Vec::new(), Vec::new());
         for progress in cut.samples() {
             let posed = self.skeleton.posed(cut, progress, Some(&self.subset), &mut self.scratch);
-            clip.hurtboxes.extend(ends.iter().map(|&[a, b]| Segment { a: point(&posed, a), b: point(&posed, b) }));
-            let bones = self.bones.iter().map(|&node| unscaled(posed.node(node)));
-            clip.bones.extend(
-                bones.map(|bone| BonePose { position: bone.translation.as_vec3(), axes: bone.matrix3.as_mat3() }),
+            now.clear();
+            now.extend(self.bones.iter().map(|&node| unscaled(posed.node(node))));
+            let place = |(anchor, bone): (Anchor, Option<usize>)| point(anchor, bone.map(|bone| now[bone]));
+            hurtboxes.extend(ends.iter().map(|&[a, b]| Segment { a: place(a), b: place(b) }));
+            bones.extend(
+                now.iter().map(|bone| BonePose { position: bone.translation.as_vec3(), axes: bone.matrix3.as_mat3() }),
             );
         }
+        (hurtboxes.into(), bones.into())
     }
 
     pub(crate) fn bone_names(&self) -> Vec<String> {
@@ -213,9 +237,8 @@ impl Rigged {
     }
 }
 
-fn point(posed: &Posed, anchor: Anchor) -> Vec3 {
-    let on_bone = |node| unscaled(posed.node(node)).transform_point3(anchor.offset.as_dvec3()).as_vec3();
-    anchor.node.map_or(anchor.offset, on_bone)
+fn point(anchor: Anchor, bone: Option<DAffine3>) -> Vec3 {
+    bone.map_or(anchor.offset, |bone| bone.transform_point3(anchor.offset.as_dvec3()).as_vec3())
 }
 
 fn trim(whole: Cut, spec: &format::Clip, report: &mut Report) -> Option<Cut> {

@@ -23,8 +23,10 @@ pub(super) fn kind(kind: &mut Kind, look: &mut CharacterLook, scale: f32) {
 fn body(body: &mut Body, scale: f32) {
     body.hurtboxes.iter_mut().for_each(|hurtbox| hurtbox.radius_m *= scale);
     for clip in &mut body.clips {
-        clip.hurtboxes.iter_mut().for_each(|line| (line.a, line.b) = (line.a * scale, line.b * scale));
-        clip.bones.iter_mut().for_each(|bone| bone.position *= scale);
+        Arc::make_mut(&mut clip.hurtboxes)
+            .iter_mut()
+            .for_each(|line| (line.a, line.b) = (line.a * scale, line.b * scale));
+        Arc::make_mut(&mut clip.bones).iter_mut().for_each(|bone| bone.position *= scale);
     }
     body.bounds = Body::measure(&body.hurtboxes, &body.clips);
 }

@@ -3,6 +3,7 @@
 use crate::gltf::figure;
 use crate::pack_with;
 use hitstop_sim::{Rules, Snapshot, Vec3};
+use std::sync::Arc;
 
 fn compiled(file: String, rig: &str, root_motion: &str) -> Rules {
     let character = format!(
@@ -46,6 +47,40 @@ fn root_motion_is_dropped_or_kept_or_moves_the_body() {
     assert_ends_at(&rules, [[0.0, 1.8, 0.0], [0.7, 1.4, 0.1]]);
     let velocities = &rules.moves[0].stages[0].lunge.as_ref().unwrap().velocities;
     assert!((velocities.iter().sum::<Vec3>() / 60.0).abs_diff_eq(Vec3::Z * 2.0, 1e-4));
+}
+
+#[test]
+fn characters_share_poses_only_where_they_would_bake_the_same() {
+    let first = "rig = { file = 'r.gltf', scale = 1 }\nslots.1 = 'm'
+        hurtboxes = { head.bone = 'Head', hand = { bone = 4, offset = [0, 0, 0.1] } }
+        [moves.m]
+        length = 30
+        clip = { name = 'Swing', root_motion = 'keep' }
+        hitboxes = { frames = '9-12', bone = 4, offset = [0, 0.2, 0], damage = 1 }";
+    let compiled = |a: &str, b: &str| {
+        let files = [("r.gltf", figure(1.0, 1.0)), ("s.gltf", figure(1.0, -1.0))];
+        let files = [&files[..], &[("characters/a.toml", a.into()), ("characters/b.toml", b.into())]].concat();
+        pack_with(&files).unwrap().compile("arena", None).unwrap()
+    };
+    let last = |rules: &Rules| format!("{:?} {:?}", rules.kinds[1].body, rules.hitboxes.last());
+    let twins = compiled(first, first);
+    assert!(Arc::ptr_eq(&twins.kinds[0].body.clips[0].hurtboxes, &twins.kinds[1].body.clips[0].hurtboxes));
+    for (from, to) in [
+        ("r.gltf", "s.gltf"),
+        ("scale = 1", "scale = 2"),
+        ("slots", "scale = 2\nslots"),
+        ("0.1]", "0.3]"),
+        ("'Head'", "4"),
+        ("'keep'", "'drop'"),
+        ("'keep'", "'keep', to = 20"),
+        ("length = 30", "length = 40"),
+        ("12', bone = 4", "12', bone = 'Head'"),
+        ("0.2, 0]", "0.4, 0]"),
+    ] {
+        let changed = first.replace(from, to);
+        let (beside_first, beside_twin) = (last(&compiled(first, &changed)), last(&compiled(&changed, &changed)));
+        assert!(beside_first == beside_twin && beside_first != last(&twins), "{to}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::State;
 use crate::shape::{Aabb, Segment};
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The most hurtboxes on one body.
 pub const MAX_HURTBOXES: usize = 16;
@@ -75,9 +76,9 @@ pub struct Clip {
     /// At least 1.
     pub samples: usize,
     /// For each sample, where each of the body's hurtboxes is.
-    pub hurtboxes: Vec<Segment>,
+    pub hurtboxes: Arc<[Segment]>,
     /// For each sample, where each of the body's bones is.
-    pub bones: Vec<BonePose>,
+    pub bones: Arc<[BonePose]>,
 }
 
 /// Where a bone is, and how it is turned.
