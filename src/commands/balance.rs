@@ -1,5 +1,6 @@
 //! `hitstop balance`: win rates, move use, side bias, combos and loops.
 
+use super::frames::kind_named;
 use super::game::GameArgs;
 use crate::output::Output;
 use anyhow::ensure;
@@ -11,6 +12,9 @@ use std::path::PathBuf;
 pub(crate) struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// Only the pairings that have this character
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
     /// How many matches to play [default: 1000, or 20 where a match has no winner]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     matches: Option<u32>,
@@ -28,13 +32,15 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let rules = args.game.rules(&args.game.pack()?)?;
+    let character = args.character.as_deref().map(|name| kind_named(name, &rules)).transpose()?;
+    ensure!(character.is_none_or(|kind| rules[kind].playable), "that character is not played in `{}`", rules.mode.name);
+    let options = Options { matches: args.matches, level: args.level, seed: args.seed, character };
     // It draws on standard error, and only if that is a terminal.
     let bar = ProgressBar::no_length();
-    let report =
-        balance::judge(&rules, Options { matches: args.matches, level: args.level, seed: args.seed }, |jobs| {
-            bar.set_length(jobs);
-            bar.inc(1);
-        });
+    let report = balance::judge(&rules, options, |jobs| {
+        bar.set_length(jobs);
+        bar.inc(1);
+    });
     bar.finish_and_clear();
     let report = report?;
     output.report(&report)?;

@@ -48,7 +48,7 @@ pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     output.report(&data)
 }
 
-fn kind_named(name: &str, rules: &Rules) -> anyhow::Result<KindId> {
+pub(super) fn kind_named(name: &str, rules: &Rules) -> anyhow::Result<KindId> {
     let known = || rules.kinds.iter().map(|kind| kind.name.as_str()).collect::<Vec<_>>().join(", ");
     rules
         .kind_named(name)

@@ -8,7 +8,7 @@ use hitstop_sim::rules::KindId;
 use hitstop_sim::{
     Bot, Buttons, CharacterId, CharacterView, Command, Input, Inputs, Points, Random, Rules, Scratch, Tick,
 };
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A host plays this many commands on one tick.
 const COMMANDS_PER_TICK: usize = 8;
@@ -22,11 +22,6 @@ impl Ids {
     pub(crate) fn of(self, fighter: usize) -> CharacterId {
         (0..fighter).fold(self.0, |id, _| id.next())
     }
-}
-
-pub(crate) fn bots(setup: &Setup, rules: &Rules) -> Vec<Option<Bot>> {
-    let mut seeds = Random::new(setup.seed);
-    setup.fighters.iter().map(|it| it.bot.map(|level| Bot::new(rules, level, seeds.next_u64()))).collect()
 }
 
 fn conditions(setup: &Setup, ids: Ids) -> impl Iterator<Item = Command> {
@@ -87,6 +82,8 @@ pub(crate) struct Ring {
     pub venue: Venue,
     /// From a restart to the first tick of the fight; `None` if the phases never get there.
     intro_ticks: Option<i32>,
+    /// Its bots all share what this one has worked out.
+    first_bot: OnceLock<Bot>,
     scratch: Scratch,
     inputs: Inputs,
 }
@@ -95,7 +92,7 @@ impl Ring {
     pub(crate) fn new(rules: &Rules, venue: Venue, fighters: usize) -> Self {
         let rules = Arc::new(rules_at(venue, rules, fighters));
         let (scratch, inputs) = (Scratch::new(&rules), Inputs::default());
-        let mut ring = Self { rules, venue, intro_ticks: None, scratch, inputs };
+        let mut ring = Self { rules, venue, intro_ticks: None, first_bot: OnceLock::new(), scratch, inputs };
         ring.intro_ticks = ring.time_intro(fighters);
         ring
     }
@@ -117,6 +114,15 @@ impl Ring {
         let commands = conditions(setup, Ids(CharacterId::FIRST)).count();
         let command_ticks = 1 + commands.div_ceil(COMMANDS_PER_TICK) as i32;
         (2 + early_ticks.fold(command_ticks, i32::max)).max(self.intro_ticks.unwrap_or(0))
+    }
+
+    pub fn bots(&self, setup: &Setup) -> Vec<Option<Bot>> {
+        let mut seeds = Random::new(setup.seed);
+        let mut bot = |level| {
+            let first = self.first_bot.get_or_init(|| Bot::new(&self.rules, level, 0));
+            first.another(&self.rules, level, seeds.next_u64())
+        };
+        setup.fighters.iter().map(|it| it.bot.map(&mut bot)).collect()
     }
 
     /// The match just before tick 0.
@@ -173,6 +179,7 @@ impl Ring {
 
 impl Clone for Ring {
     fn clone(&self) -> Self {
-        Self { rules: self.rules.clone(), scratch: Scratch::new(&self.rules), inputs: Inputs::default(), ..*self }
+        let (rules, first_bot) = (self.rules.clone(), self.first_bot.clone());
+        Self { rules, first_bot, scratch: Scratch::new(&self.rules), inputs: Inputs::default(), ..*self }
     }
 }

@@ -34,7 +34,7 @@ enum Approach {
 
 /// One attacker, victim and starting point.
 pub(super) struct Search {
-    kinds: [KindId; 2],
+    pub kinds: [KindId; 2],
     at_wall: bool,
     damage: Points,
 }
@@ -59,14 +59,14 @@ struct Link {
 }
 
 /// There are none where players cannot hit each other.
-pub(super) fn searches(rules: &Rules, kinds: &[KindId]) -> Vec<Search> {
+pub(super) fn searches(rules: &Rules, pairs: &[[KindId; 2]]) -> Vec<Search> {
     if rules.mode.teams == 1 && !rules.mode.friendly_fire {
         return Vec::new();
     }
     let is_wall = |block: &Block| block.kind == BlockKind::Solid;
     let has_walls = rules.arena.bounds.is_some() || rules.arena.level.blocks().iter().any(is_wall);
     let mut searches = Vec::new();
-    for kinds in kinds.iter().flat_map(|&one| kinds.iter().map(move |&other| [one, other])) {
+    for &kinds in pairs {
         let percents = if rules[kinds[1]].health == Health::Percent { &PERCENTS[..] } else { &[0.0] };
         for at_wall in [false, true].into_iter().filter(|&at_wall| has_walls || !at_wall) {
             searches.extend(percents.iter().map(|&percent| Search { kinds, at_wall, damage: Points::new(percent) }));
@@ -81,8 +81,9 @@ pub(super) fn loops(found: &[Found]) -> Vec<Combo> {
     loops
 }
 
-pub(super) fn best(found: &[Found], character: &str) -> Vec<Combo> {
-    let mut all: Vec<_> = found.iter().flat_map(|it| &it.combos).filter(|it| it.character == character).collect();
+/// Of one character's searches.
+pub(super) fn best(found: &[Found]) -> Vec<Combo> {
+    let mut all: Vec<_> = found.iter().flat_map(|it| &it.combos).collect();
     all.sort_by(|a, b| b.damage.total_cmp(&a.damage));
     let mut best: Vec<Combo> = Vec::new();
     for combo in all {
@@ -93,12 +94,24 @@ pub(super) fn best(found: &[Found], character: &str) -> Vec<Combo> {
     best
 }
 
-impl Search {
-    pub fn run(&self, rules: &Rules) -> Found {
+/// Where searches run. Each is a copy of the rules, so it is made once for many.
+pub(super) struct Grounds {
+    open: Ring,
+    walled: Ring,
+}
+
+impl Grounds {
+    pub fn new(rules: &Rules) -> Self {
         let walled = Venue { ground: Ground::Flat { walls_m: Some(WALLS_M) }, phases: false };
-        let ring = &mut Ring::new(rules, if self.at_wall { walled } else { OPEN_GROUND }, 2);
+        Self { open: Ring::new(rules, OPEN_GROUND, 2), walled: Ring::new(rules, walled, 2) }
+    }
+}
+
+impl Search {
+    pub fn run(&self, rules: &Rules, Grounds { open, walled }: &mut Grounds) -> Found {
+        let ring = if self.at_wall { walled } else { &mut open.clone() };
         let (moves, mut best) = (moves(rules, self.kinds[0]), BTreeMap::<String, Link>::new());
-        let mut links = self.openers(ring);
+        let mut links = self.openers(ring, open);
         while !links.is_empty() {
             if let Some(link) = links.iter().find(|it| it.run.tick() - it.first_hit_tick >= ring.ticks_in(LOOP_S)) {
                 return Found { combos: Vec::new(), endless: Some(self.combo(ring, link, "loop")) };
@@ -118,12 +131,11 @@ impl Search {
     }
 
     /// Each move's first hit, from as close as it lands.
-    fn openers(&self, ring: &mut Ring) -> Vec<Link> {
-        let mut open = Ring::new(&ring.rules, OPEN_GROUND, 2);
+    fn openers(&self, ring: &mut Ring, open: &mut Ring) -> Vec<Link> {
         let spot = if self.at_wall { Vec3::X * WALLS_M } else { Vec3::ZERO };
         let strikes = Strike::all(&ring.rules, self.kinds[0]).into_iter().filter(|strike| strike.presses == 1);
         let opener = |strike: Strike| {
-            let attempt = Attempt { spot, damage: self.damage, ..nearest(&mut open, strike, self.kinds[1])? };
+            let attempt = Attempt { spot, damage: self.damage, ..nearest(open, strike, self.kinds[1])? };
             let performed = attempt.run(ring, |performed| performed.landed.is_none());
             let mut link = Link {
                 first_hit_tick: performed.landed?,

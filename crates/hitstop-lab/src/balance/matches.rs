@@ -3,7 +3,7 @@
 use super::share::{Z_95, Z_99_9};
 use super::{MoveUse, NoFight, Options, Share};
 use crate::frames::strike::moves;
-use crate::ring::{Ring, Run, bots};
+use crate::ring::{Ring, Run};
 use crate::{parallel, rounded};
 use hitstop_pack::scenario::{Fighter, Ground, Setup, Venue};
 use hitstop_sim::rules::{FlowAction, KindId, MoveId};
@@ -52,9 +52,9 @@ pub(super) struct Tally {
 }
 
 impl League {
-    pub fn new(rules: &Rules, kinds: &[KindId], options: Options) -> Result<Self, NoFight> {
+    pub fn new(rules: &Rules, pairs: &[[KindId; 2]], options: Options) -> Result<Self, NoFight> {
         let ring = Ring::new(rules, Venue { ground: Ground::Arena { hazards: true }, phases: true }, 2);
-        if !ring.reaches_fight() || kinds.is_empty() {
+        if !ring.reaches_fight() || pairs.is_empty() {
             return Err(NoFight);
         }
         let mut actions = rules.mode.flow.phases.iter().flat_map(|phase| phase.on_enter.iter().chain(&phase.on_leave));
@@ -62,7 +62,6 @@ impl League {
         let has_end = actions.any(|action| matches!(action, FlowAction::EndMatch(_)))
             || (rules.custom.is_some() && rules.mode.flow.phases.len() > 1);
         let (usual, longest_s) = if has_end { WITH_AN_END } else { ENDLESS };
-        let pairs: Vec<_> = kinds.iter().flat_map(|&one| kinds.iter().map(move |&other| [one, other])).collect();
         let count = (options.matches.unwrap_or(usual) as usize).next_multiple_of(pairs.len());
         let mut seeds = Random::new(options.seed.into());
         let fixtures =
@@ -97,7 +96,7 @@ impl League {
             ..Fighter::new("bot", kinds[side], spawns[side % spawns.len()])
         };
         let setup = Setup { seed, fighters: vec![fighter(0), fighter(1)] };
-        let (mut run, mut bots) = (ring.start(&setup), bots(&setup, &ring.rules));
+        let (mut run, mut bots) = (ring.start(&setup), ring.bots(&setup));
         let (mut winner, mut stages) = (None, Stages::new());
         while winner.is_none() && run.tick() < self.longest_ticks {
             ring.step(&setup, &mut bots, &mut run);

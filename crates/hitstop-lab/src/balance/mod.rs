@@ -9,9 +9,11 @@ pub use share::Share;
 
 use crate::scenario::ScenarioFile;
 use crate::{parallel, playable};
+use combos::Grounds;
 use hitstop_sim::Rules;
 use hitstop_sim::rules::KindId;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// A combo that keeps its victim from acting for this long is a loop.
 pub(crate) const LOOP_S: i32 = 10;
@@ -25,11 +27,13 @@ pub struct Options {
     pub level: u8,
     /// The same seed gives the same report, on any number of cores.
     pub seed: u32,
+    /// Only the pairings that have this character, whose number grows with the roster and not with its square.
+    pub character: Option<KindId>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { matches: None, level: 7, seed: 1 }
+        Self { matches: None, level: 7, seed: 1, character: None }
     }
 }
 
@@ -131,21 +135,26 @@ pub struct Combo {
 /// If two players never get to fight.
 pub fn judge(rules: &Rules, options: Options, progress: impl Fn(u64) + Sync) -> Result<Report, NoFight> {
     let kinds: Vec<_> = playable(rules).collect();
-    let (league, searches) = (matches::League::new(rules, &kinds, options)?, combos::searches(rules, &kinds));
+    let pairs = kinds.iter().flat_map(|&one| kinds.iter().map(move |&other| [one, other]));
+    let pairs: Vec<_> = pairs.filter(|pair| options.character.is_none_or(|kind| pair.contains(&kind))).collect();
+    let (league, searches) = (matches::League::new(rules, &pairs, options)?, combos::searches(rules, &pairs));
     let count = || progress((searches.len() + league.fixtures.len()) as u64);
-    let found = parallel::map(&searches, || (), |(), search| (search.run(rules), count()).0);
+    let (mut loops, mut best) = (Vec::new(), BTreeMap::new());
+    // One attacker at a time, so that not all that a large roster's searches find is held at once.
+    for own in searches.chunk_by(|a, b| a.kinds[0] == b.kinds[0]) {
+        let found = parallel::map(own, || Grounds::new(rules), |on, search| (search.run(rules, on), count()).0);
+        loops.extend(combos::loops(&found));
+        best.insert(own[0].kinds[0], combos::best(&found));
+    }
     let tally = league.play(count);
 
     let first_side = tally.first_side();
     let side_bias = first_side.is_some_and(|share| !(share.low..=share.high).contains(&0.5));
-    let loops = combos::loops(&found);
     let character = |&kind: &KindId| {
-        let name = rules[kind].name.clone();
-        let combos = combos::best(&found, &name);
+        let (name, combos) = (rules[kind].name.clone(), best.remove(&kind).unwrap_or_default());
         Character { name, wins: tally.wins(kind, |other| other != kind), moves: tally.moves(kind, rules), combos }
     };
-    let pairs = kinds.iter().flat_map(|&one| kinds.iter().filter(move |&&other| one < other).map(move |&it| (one, it)));
-    let matchup = |(one, other)| {
+    let matchup = |&[one, other]: &[KindId; 2]| {
         let [character, against] = [one, other].map(|kind: KindId| rules[kind].name.clone());
         Some(Matchup { character, against, wins: tally.wins(one, |kind| kind == other)? })
     };
@@ -160,7 +169,7 @@ pub fn judge(rules: &Rules, options: Options, progress: impl Fn(u64) + Sync) -> 
         first_side,
         side_bias,
         characters: kinds.iter().map(character).collect(),
-        matchups: pairs.filter_map(matchup).collect(),
+        matchups: pairs.iter().filter(|[one, other]| one < other).filter_map(matchup).collect(),
         loops,
     })
 }

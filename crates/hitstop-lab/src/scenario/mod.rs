@@ -9,7 +9,7 @@ mod write;
 pub(crate) use write::Draft;
 pub use write::ScenarioFile;
 
-use crate::ring::{Ring, bots};
+use crate::ring::Ring;
 use crate::trace::Moment;
 use hitstop_pack::scenario::Scenario;
 use record::Recorder;
@@ -75,7 +75,7 @@ fn run_one(scenario: &Scenario, keeps_trace: bool) -> Outcome {
 }
 
 fn play(scenario: &Scenario, ring: &mut Ring) -> Vec<Moment> {
-    let (mut run, mut bots) = (ring.start(&scenario.setup), bots(&scenario.setup, &ring.rules));
+    let (mut run, mut bots) = (ring.start(&scenario.setup), ring.bots(&scenario.setup));
     let step = |_| {
         ring.step(&scenario.setup, &mut bots, &mut run);
         Moment::of(&run, scenario.setup.fighters.len())

@@ -53,7 +53,7 @@ fn join(scenario: &Scenario, latency: Latency, ring: &Ring) -> Result<(LocalMatc
 }
 
 fn hand_out_scripts(game: &mut LocalMatch, scenario: &Scenario, ring: &Ring, ids: Ids, zero: Tick) {
-    let bots = ring::bots(&scenario.setup, &ring.rules);
+    let bots = ring.bots(&scenario.setup);
     for (client, (fighter, mut bot)) in scenario.setup.fighters.iter().cloned().zip(bots).enumerate() {
         let (rules, mut next_tick, mut input) = (ring.rules.clone(), None, Input::default());
         // A client that catches up is asked twice on one view, and then skips one. No press is doubled or lost.

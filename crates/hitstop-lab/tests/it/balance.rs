@@ -30,6 +30,19 @@ fn the_default_characters_each_win_40_to_60_percent_with_no_loop_or_side_bias() 
 }
 
 #[test]
+fn one_character_is_judged_against_each_other_and_no_other_pair_is() {
+    let pack = Pack::embedded();
+    let pack = Pack::from_files(pack.files().chain([("characters/twin.toml", &b"extends = 'pyro'"[..])])).unwrap();
+    let rules = pack.compile("duel", None).unwrap();
+    let options = Options { matches: Some(19), character: rules.kind_named("brawler"), ..Options::default() };
+    let report = judge(&rules, options, |_| {}).unwrap();
+    assert_eq!((report.matches, report.matchups.len()), (20, 2));
+    assert!(report.matchups.iter().all(|it| it.character == "brawler" || it.against == "brawler"), "{report}");
+    let combos: Vec<_> = report.characters.iter().flat_map(|it| &it.combos).collect();
+    assert!(combos.len() > 2 && combos.iter().all(|it| it.character == "brawler" || it.against == "brawler"));
+}
+
+#[test]
 fn a_planted_loop_is_found_with_a_scenario_that_only_the_broken_pack_passes() {
     let sound = "push = { distance = 0.45, length = 6, stun = 12 }";
     let broken = changed("brawler", sound, "push = { distance = 0.02, length = 6, stun = 17 }");
@@ -92,6 +105,8 @@ fn a_planted_side_bias_is_found() {
 #[test]
 fn the_same_seed_gives_the_same_report() {
     let rules = yard(&[]).compile("duel", None).unwrap();
-    let text = |seed| judge(&rules, Options { matches: Some(8), level: 5, seed }, |_| {}).unwrap().to_string();
+    let text = |seed| {
+        judge(&rules, Options { matches: Some(8), level: 5, seed, character: None }, |_| {}).unwrap().to_string()
+    };
     assert!(text(1) == text(1) && text(1) != text(2));
 }

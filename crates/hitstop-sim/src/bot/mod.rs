@@ -20,11 +20,12 @@ use hands::Hands;
 use playbook::Playbook;
 use sight::{Eyes, Foe, Scene};
 use skill::Skill;
+use std::sync::Arc;
 
 /// A computer player. The same rules, level, seed and views give the same inputs on every platform.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    playbook: Playbook,
+    playbook: Arc<Playbook>,
     mind: Mind,
 }
 
@@ -45,6 +46,15 @@ struct Mind {
 impl Bot {
     /// A bot of `level` 1 to 9, whose reaction takes from 24 f down to none. Other levels count as the nearest.
     pub fn new(rules: &Rules, level: u8, seed: u64) -> Self {
+        Self::with(Arc::new(Playbook::new(rules)), rules, level, seed)
+    }
+
+    /// The same as [`new`](Self::new) for the rules that this one was made for, without working out their moves again.
+    pub fn another(&self, rules: &Rules, level: u8, seed: u64) -> Self {
+        Self::with(self.playbook.clone(), rules, level, seed)
+    }
+
+    fn with(playbook: Arc<Playbook>, rules: &Rules, level: u8, seed: u64) -> Self {
         let mind = Mind {
             skill: Skill::new(level, rules),
             random: Random::new(seed),
@@ -56,7 +66,7 @@ impl Bot {
             route: travel::Route::default(),
             footwork: gunplay::Footwork::default(),
         };
-        Self { playbook: Playbook::new(rules), mind }
+        Self { playbook, mind }
     }
 
     /// What `me` does on the tick after `view`. Call it once per tick, with the rules that the bot was made for. It
