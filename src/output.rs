@@ -26,6 +26,11 @@ impl Output {
         if self.json { print_json(report) } else { self.say(report) }
     }
 
+    /// Whether `--json` was given.
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints a line as the command goes. With `--json` it goes to standard error.
     pub(crate) fn say(&self, text: impl Display) -> anyhow::Result<()> {
         if self.json {
@@ -35,13 +40,15 @@ impl Output {
         print(&lines(text))
     }
 
-    /// Prints the JSON objects that `produce` gives, one to a line. With `--json` they are the `records` of one object.
+    /// Prints the records that `produce` gives, one to a line. With `--json` they are the list `key` of one object.
     pub(crate) fn records(
         &self,
+        key: &str,
         produce: impl FnOnce(&mut dyn FnMut(String) -> anyhow::Result<()>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         self.reported.store(true, Ordering::Relaxed);
-        let [start, between, end] = if self.json { ["{\"records\":[", ",", "]}\n"] } else { ["", "\n", "\n"] };
+        let opening = format!("{{\"{key}\":[");
+        let [start, between, end] = if self.json { [&opening, ",", "]}\n"] } else { ["", "\n", "\n"] };
         let (mut out, mut before) = (io::BufWriter::new(io::stdout().lock()), "");
         write!(out, "{start}")?;
         let produced =
@@ -94,6 +101,10 @@ fn lines(text: impl Display) -> String {
 
 /// Uses JSON's own escape, so that it also serves for the characters that JSON would let through.
 fn escape(text: &str) -> String {
+    // Most text is plain, and a fold that never stops early is compiled to vector instructions.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

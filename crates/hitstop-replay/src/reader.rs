@@ -209,19 +209,19 @@ impl Replay {
     fn load(&mut self, mut cursor: Cursor, wanted: usize) -> Result<Cursor, Error> {
         let (key, after_key) = self.seconds[wanted].key.unzip();
         let first = after_key.unwrap_or(0);
-        let next = match cursor.index {
-            Some(index) if (first..=wanted + 1).contains(&(index + 1)) => index + 1,
-            _ => {
-                let tables =
-                    Tables::of_key(&key.map(|key| key.read(&mut self.source)).transpose()?.unwrap_or_default());
-                cursor = Cursor { tables, ..Cursor::default() };
-                first
-            }
-        };
-        for index in next..=wanted {
-            cursor.play_to(cursor.index.map_or(0, |index| self.seconds[index].record.ticks));
-            let second = self.seconds[index].record.read(&mut self.source)?;
-            cursor = Cursor { index: Some(index), second, played: 0, ..cursor };
+        // Seconds play backward as well as forward, so the key is read only if the way from there is shorter.
+        if cursor.index.is_none_or(|index| index.abs_diff(wanted) > wanted - first + 1) {
+            let tables = Tables::of_key(&key.map(|key| key.read(&mut self.source)).transpose()?.unwrap_or_default());
+            let second = self.seconds[first].record.read(&mut self.source)?;
+            cursor = Cursor { index: Some(first), second, played: 0, tables };
+        }
+        while let Some(index) = cursor.index.filter(|&index| index != wanted) {
+            let ticks = |index: usize| self.seconds[index].record.ticks;
+            let (leaves_at, next, played) =
+                if index < wanted { (ticks(index), index + 1, 0) } else { (0, index - 1, ticks(index - 1)) };
+            cursor.play_to(leaves_at);
+            let second = self.seconds[next].record.read(&mut self.source)?;
+            cursor = Cursor { index: Some(next), second, played, ..cursor };
         }
         Ok(cursor)
     }

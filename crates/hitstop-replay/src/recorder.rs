@@ -152,7 +152,7 @@ fn write(mut out: impl Write, header: &Header, jobs: &Receiver<Job>) -> io::Resu
     container::write(&mut out, kind::HEADER, 0, header)?;
     let (mut tables, mut changed_bytes, mut key_bytes) = (Tables::default(), 0, 0);
     for Job { names, mut second, changes, ticks, is_last } in jobs {
-        second.tracks = changes.into_iter().map(Changes::into_track).collect();
+        changes.into_iter().for_each(|changes| changes.add_tracks(&mut second.tracks));
         if !names.names.is_empty() {
             container::write(&mut out, kind::NAMES, 0, &names)?;
         }

@@ -2,6 +2,7 @@
 
 use crate::schema::{self, Column, Key, Track};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Columns from here on belong to later releases, and are skipped.
 const WIDTH: usize = 48;
@@ -56,13 +57,14 @@ impl Tables {
     }
 
     pub(crate) fn of_key(key: &Key) -> Self {
-        let mut tables = Self::default();
-        for schema::Row { table, id, values } in &key.rows {
-            if let Some(rows) = tables.0.get_mut(*table as usize) {
-                rows.insert(*id, std::array::from_fn(|index| values.get(index).copied().unwrap_or(0)));
-            }
-        }
-        tables
+        let row = |values: &[i32]| {
+            let (mut row, used) = (ABSENT, values.len().min(WIDTH));
+            row[..used].copy_from_slice(&values[..used]);
+            row
+        };
+        Self(std::array::from_fn(|table| {
+            key.rows.iter().filter(|it| it.table as usize == table).map(|it| (it.id, row(&it.values))).collect()
+        }))
     }
 }
 
@@ -86,85 +88,101 @@ fn change(runs: &[i32], from: i32, to: i32) -> i32 {
 
 /// Follows one table from tick to tick. It runs in the match's turn, so it only lists what changed.
 pub(crate) struct Tracker {
-    table: Table,
-    /// Boxed, so that a search among many stays within the cache.
-    rows: BTreeMap<u64, Box<Followed>>,
-    /// The rows that have changed in this second.
-    changed: Vec<u64>,
+    /// The rows that were given on the last tick. Most will be again, so they lie in order and need no search.
+    recent: Vec<(u64, Row)>,
+    spare: Vec<(u64, Row)>,
+    resting: BTreeMap<u64, Box<Row>>,
+    changes: Changes,
 }
 
-struct Followed {
-    row: Row,
-    steps: Vec<Step>,
-    was_set: bool,
+/// What a tick means by leaving a row out.
+#[derive(Clone, Copy)]
+pub(crate) enum Others {
+    Gone,
+    Unchanged,
 }
 
+#[derive(Clone, Copy)]
 struct Step {
     column: u16,
     tick: u16,
     by: i32,
 }
 
-/// All that changed in one row during a second, in order of tick.
+/// All that changed in one table during a second, in order of tick.
 pub(crate) struct Changes {
     table: Table,
-    id: u64,
+    /// For each change of a row, its id and its part of `steps`.
+    rows: Vec<(u64, Range<u32>)>,
     steps: Vec<Step>,
 }
 
 impl Tracker {
     pub(crate) fn new(table: Table) -> Self {
-        Self { table, rows: BTreeMap::new(), changed: Vec::new() }
+        let (recent, spare, resting) = Default::default();
+        Self { recent, spare, resting, changes: Changes { table, rows: Vec::new(), steps: Vec::new() } }
     }
 
-    /// Notes a row as it is after `tick` of this second. A row changes at most once in a tick.
-    pub(crate) fn set(&mut self, tick: u16, id: u64, row: &Row) {
-        let new = || Box::new(Followed { row: ABSENT, steps: Vec::new(), was_set: false });
-        let followed = self.rows.entry(id).or_insert_with(new);
-        followed.was_set = true;
-        if followed.row != *row {
-            self.changed.extend(followed.steps.is_empty().then_some(id));
-            followed.change(tick, row);
-        }
-    }
-
-    /// Notes the whole table: a row that is not given has gone.
-    pub(crate) fn set_all(&mut self, tick: u16, rows: impl Iterator<Item = (u64, Row)>) {
-        self.rows.values_mut().for_each(|followed| followed.was_set = false);
-        rows.for_each(|(id, row)| self.set(tick, id, &row));
-        for (&id, followed) in self.rows.iter_mut().filter(|(_, it)| !it.was_set && it.row[0] != 0) {
-            self.changed.extend(followed.steps.is_empty().then_some(id));
-            followed.change(tick, &ABSENT);
-        }
-    }
-
-    /// Ends the second.
-    pub(crate) fn finish(&mut self, changes: &mut Vec<Changes>) {
-        for id in self.changed.drain(..) {
-            let followed = self.rows.get_mut(&id).expect("a row stays until its second ends");
-            changes.push(Changes { table: self.table, id, steps: std::mem::take(&mut followed.steps) });
-            if followed.row[0] == 0 {
-                self.rows.remove(&id);
+    /// Notes rows as they are after `tick` of this second. They must come in order of id, and each only once.
+    pub(crate) fn set(&mut self, tick: u16, rows: impl IntoIterator<Item = (u64, Row)>, others: Others) {
+        let Self { recent, spare, resting, changes } = self;
+        std::mem::swap(recent, spare);
+        recent.clear();
+        let (mut before, mut rows) = (spare.iter().peekable(), rows.into_iter());
+        loop {
+            let next = rows.next();
+            while let Some((id, was)) = before.next_if(|it| next.as_ref().is_none_or(|(id, _)| it.0 < *id)) {
+                match others {
+                    Others::Gone => changes.add(tick, *id, was, &ABSENT),
+                    Others::Unchanged => resting.extend((was[0] != 0).then(|| (*id, Box::new(*was)))),
+                }
             }
+            let Some((id, row)) = &next else { return };
+            match before.next_if(|it| it.0 == *id) {
+                Some((_, was)) => changes.add(tick, *id, was, row),
+                None => changes.add(tick, *id, resting.remove(id).as_deref().unwrap_or(&ABSENT), row),
+            }
+            recent.push((*id, *row));
         }
     }
-}
 
-impl Followed {
-    fn change(&mut self, tick: u16, row: &Row) {
-        for (column, (now, was)) in (0..).zip(row.iter().zip(&self.row)).filter(|(_, (now, was))| now != was) {
-            self.steps.push(Step { column, tick, by: now.wrapping_sub(*was) });
-        }
-        self.row = *row;
+    /// Ends the second. The next is likely to need as much room.
+    pub(crate) fn finish(&mut self) -> Changes {
+        let Changes { table, rows, steps } = &self.changes;
+        let (rows, steps) = (Vec::with_capacity(rows.len() * 9 / 8), Vec::with_capacity(steps.len() * 9 / 8));
+        let next = Changes { table: *table, rows, steps };
+        std::mem::replace(&mut self.changes, next)
     }
 }
 
 impl Changes {
-    pub(crate) fn into_track(mut self) -> Track {
-        self.steps.sort_by_key(|step| step.column);
-        let columns = self.steps.chunk_by(|a, b| a.column == b.column);
-        let columns = columns.map(|steps| Column { index: steps[0].column.into(), runs: runs(steps) });
-        Track { table: self.table as u32, id: self.id, columns: columns.collect() }
+    fn add(&mut self, tick: u16, id: u64, was: &Row, now: &Row) {
+        // A bit for each column that differs: this compiles to vector instructions, where a branch on each would not.
+        let mut differing = (0..WIDTH).fold(0u64, |bits, at| bits | u64::from(was[at] != now[at]) << at);
+        let start = self.steps.len() as u32;
+        self.rows.extend((differing != 0).then_some((id, start..start + differing.count_ones())));
+        while differing != 0 {
+            let at = differing.trailing_zeros() as usize;
+            self.steps.push(Step { column: at as u16, tick, by: now[at].wrapping_sub(was[at]) });
+            differing &= differing - 1;
+        }
+    }
+
+    /// Adds a track for each row that changed.
+    pub(crate) fn add_tracks(mut self, tracks: &mut Vec<Track>) {
+        self.rows.sort_by_key(|(id, _)| *id);
+        let mut by_column: [Vec<Step>; WIDTH] = std::array::from_fn(|_| Vec::new());
+        for changes in self.rows.chunk_by(|a, b| a.0 == b.0) {
+            for (_, Range { start, end }) in changes {
+                self.steps[*start as usize..*end as usize]
+                    .iter()
+                    .for_each(|it| by_column[usize::from(it.column)].push(*it));
+            }
+            let used = (0..).zip(&by_column).filter(|(_, steps)| !steps.is_empty());
+            let columns = used.map(|(index, steps)| Column { index, runs: runs(steps) }).collect();
+            tracks.push(Track { table: self.table as u32, id: changes[0].0, columns });
+            by_column.iter_mut().for_each(Vec::clear);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Playing a replay's inputs through today's rules.
 
-use crate::capture::commands;
+use crate::capture::{commands, starts_phase};
 use crate::schema::{millimetres, point};
 use crate::tracks::Table;
 use crate::{Error, Moment, Replay, rows};
@@ -48,12 +48,14 @@ impl Replay {
         let mut world = World::starting_at(rules, self.header().seed, Tick(self.tick_at(0)));
         let (mut inputs, mut scratch, mut events) = (Inputs::default(), Scratch::new(rules), Events::new());
         let (mut view, mut wrong_hash_at, mut difference) = (View::default(), None, None);
-        for _ in 0..self.ticks() {
+        for elapsed in 0..self.ticks() {
             let moment = self.seek(world.tick.0)?;
             fill(&mut inputs, moment, rules);
             events.clear();
             hitstop_sim::tick(&mut world, rules, &inputs, &mut scratch, &mut events);
-            if difference.is_none() {
+            // Those who rest stay as they were, unless a command or a new phase resets them.
+            let is_routine = elapsed > 0 && inputs.commands.is_empty() && !starts_phase(events.iter());
+            if difference.is_none() && !(is_routine && agree_on_changes(moment, &world, rules, &scratch, &mut view)) {
                 view.capture(&world, rules);
                 difference = compare(moment, &view, rules).map(|what| Difference { tick: moment.tick, what });
             }
@@ -73,6 +75,21 @@ fn fill(inputs: &mut Inputs, moment: Moment, rules: &Rules) {
     inputs.commands.extend(moment.commands().iter().filter_map(|command| commands::restore(command, rules)));
 }
 
+/// Whether all is the same for those who were active, then or now. Most of a large world is not.
+fn agree_on_changes(moment: Moment, world: &World, rules: &Rules, scratch: &Scratch, view: &mut View) -> bool {
+    view.capture_active(world, rules, scratch);
+    let agrees = |now: &CharacterView| {
+        moment.character(now.id.get()).is_some_and(|then| compare_character(&then, now, rules).is_none())
+    };
+    let cursor = &moment.replay.cursor;
+    let tracks = cursor.second.tracks.iter().filter(|track| track.table == Table::Characters as u32);
+    let mut others = tracks.filter_map(|it| CharacterId::new(it.id as u32)).filter(|id| view.character(*id).is_none());
+    cursor.tables.rows(Table::Characters).len() == world.population()
+        && compare_match(moment, view, rules).is_none()
+        && view.characters.iter().all(agrees)
+        && others.all(|id| world.character(id, rules).as_ref().map_or(moment.character(id.get()).is_none(), agrees))
+}
+
 fn compare(moment: Moment, view: &View, rules: &Rules) -> Option<String> {
     let (then, now) = (moment.rows(Table::Characters).count(), view.characters.len());
     if then != now {
@@ -82,12 +99,16 @@ fn compare(moment: Moment, view: &View, rules: &Rules) -> Option<String> {
         let (what, was, is) = compare_character(&then, now, rules)?;
         Some(format!("{}'s {what} was {was}, and is now {is}", moment.label(then.id)))
     });
+    character.or_else(|| compare_match(moment, view, rules))
+}
+
+fn compare_match(moment: Moment, view: &View, rules: &Rules) -> Option<String> {
     let (then, now) = (moment.phase(), &rules[view.phase].name);
     let custom = || {
         let field = rules.custom.as_ref()?.first_difference(&moment.custom_state(), &view.custom)?;
         Some(format!("the recorded state and today's differ in {field}"))
     };
-    character.or_else(custom).or_else(|| (then != now).then(|| format!("the phase was {then}, and is now {now}")))
+    custom().or_else(|| (then != now).then(|| format!("the phase was {then}, and is now {now}")))
 }
 
 fn compare_character(

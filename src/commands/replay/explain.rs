@@ -1,6 +1,7 @@
 //! `hitstop replay explain`.
 
 use crate::output::{Output, inline};
+use anyhow::Context;
 use hitstop_replay::schema::Rewind;
 use hitstop_replay::{Error, Explanation, Replay};
 use hitstop_sim::Vec3;
@@ -8,7 +9,7 @@ use hitstop_sim::shape::{Shape, Solid};
 use serde::Serialize;
 use serde_json::Value;
 use std::fmt::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -20,10 +21,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    output.report(&super::with_replay(&args.file, |replay| match args.tick {
-        Some(tick) => one_tick(replay, tick),
-        None => all_hits(replay),
-    })?)
+    match args.tick {
+        Some(tick) => output.report(&super::with_replay(&args.file, |replay| one_tick(replay, tick))?),
+        None => all_hits(&args.file, output),
+    }
+}
+
+#[derive(Serialize)]
+struct Contact<'a> {
+    tick: u32,
+    #[serde(flatten)]
+    explanation: &'a Explanation<'a>,
+}
+
+impl fmt::Display for Contact<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "tick {}: {}", self.tick, self.explanation.sentence)
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -35,12 +49,11 @@ struct Report {
 
 impl Report {
     fn add(&mut self, tick: u32, explanation: &Explanation) {
+        let contact = Contact { tick, explanation };
         // Through text, so that a number keeps its short form.
-        let json = serde_json::to_string(explanation).and_then(|text| serde_json::from_str(&text));
-        let mut contact: Value = json.expect("an explanation is plain data");
-        contact["tick"] = tick.into();
-        self.contacts.push(contact);
-        self.say(format_args!("tick {tick}: {}", explanation.sentence));
+        let json = serde_json::to_string(&contact).and_then(|text| serde_json::from_str(&text));
+        self.contacts.push(json.expect("an explanation is plain data"));
+        self.say(contact);
     }
 
     fn say(&mut self, line: impl fmt::Display) {
@@ -50,7 +63,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(if self.text.is_empty() { "No attack landed." } else { &self.text })
+        f.write_str(&self.text)
     }
 }
 
@@ -76,13 +89,22 @@ fn one_tick(replay: &mut Replay, tick: u32) -> Result<Report, Error> {
     Ok(report)
 }
 
-fn all_hits(replay: &mut Replay) -> Result<Report, Error> {
-    let mut report = Report::default();
-    for elapsed in 0..replay.ticks() {
-        let moment = replay.seek(replay.tick_at(elapsed))?;
-        moment.explanations().filter(|it| it.landed).for_each(|it| report.add(moment.tick, &it));
-    }
-    Ok(report)
+/// Prints as it goes, since an hour of a world has very many.
+fn all_hits(path: &Path, output: &Output) -> anyhow::Result<()> {
+    let file = || inline(path.display());
+    let mut replay = Replay::open(path).with_context(file)?;
+    output.records("contacts", |print| {
+        let mut has_landed = false;
+        for elapsed in 0..replay.ticks() {
+            let moment = replay.seek(replay.tick_at(elapsed)).with_context(file)?;
+            for explanation in moment.explanations().filter(|it| it.landed) {
+                let contact = Contact { tick: moment.tick, explanation: &explanation };
+                print(if output.is_json() { serde_json::to_string(&contact)? } else { inline(contact) })?;
+                has_landed = true;
+            }
+        }
+        if has_landed || output.is_json() { Ok(()) } else { print("No attack landed.".into()) }
+    })
 }
 
 fn describe(Solid { shape, at }: Solid) -> String {

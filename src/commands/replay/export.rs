@@ -41,7 +41,7 @@ pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let elapsed = |tick: Option<u32>| tick.map(|tick| replay.elapsed_at(tick)).transpose().with_context(file);
     let ticks = elapsed(args.from)?.unwrap_or(0)..elapsed(args.to)?.map_or(replay.ticks(), |last| last + 1);
     anyhow::ensure!(ticks.start < ticks.end || args.to.is_none(), "--to is before --from");
-    output.records(|print| {
+    output.records("records", |print| {
         print(serde_json::to_string(&About::of(&replay))?)?;
         ticks.clone().try_for_each(|elapsed| {
             let moment = replay.seek(replay.tick_at(elapsed)).with_context(file)?;

@@ -8,9 +8,10 @@ pub(crate) use header::header;
 
 use crate::rows;
 use crate::schema::Second;
-use crate::tracks::{ABSENT, Changes, Table, Tracker};
+use crate::tracks::{ABSENT, Changes, Others, Table, Tracker};
 use hitstop_net::Played;
-use hitstop_sim::{CharacterId, EventKind, Rules, View};
+use hitstop_sim::{CharacterId, Event, EventKind, Input, Rules, View};
+use std::collections::BTreeSet;
 
 /// Gathers one second at a time.
 pub(crate) struct Capture {
@@ -19,6 +20,7 @@ pub(crate) struct Capture {
     is_first: bool,
     second: Second,
     view: View,
+    players: Vec<(CharacterId, Input)>,
     characters: Tracker,
     inputs: Tracker,
     hitboxes: Tracker,
@@ -34,6 +36,7 @@ impl Capture {
             is_first: true,
             second: Second::default(),
             view: View::default(),
+            players: Vec::new(),
             characters: Tracker::new(Table::Characters),
             inputs: Tracker::new(Table::Inputs),
             hitboxes: Tracker::new(Table::Hitboxes),
@@ -55,47 +58,51 @@ impl Capture {
 
     /// Monsters that rest cost nothing, except at the start and when a phase begins, which can reset them.
     fn follow_characters(&mut self, Played { world, scratch, events, .. }: Played, rules: &Rules) {
-        let is_new_phase = events.iter().any(|event| matches!(event.kind, EventKind::PhaseStarted(_)));
-        if std::mem::take(&mut self.is_first) || is_new_phase {
+        if std::mem::take(&mut self.is_first) || starts_phase(events) {
             self.view.capture(world, rules);
         } else {
             self.view.capture_active(world, rules, scratch);
         }
-        for character in &self.view.characters {
-            self.characters.set(self.ticks, key(character.id), &rows::character::row(character));
-        }
         // A command can remove a character, or change one that rests.
         let commands = self.second.commands.iter().rev().take_while(|command| command.tick == self.ticks.into());
-        for id in commands.filter_map(|command| CharacterId::new(command.character?)) {
-            let row = world.character(id, rules).map_or(ABSENT, |character| rows::character::row(&character));
-            self.characters.set(self.ticks, key(id), &row);
-        }
+        let commanded = commands.filter_map(|command| CharacterId::new(command.character?));
+        let unseen: BTreeSet<_> = commanded.filter(|id| self.view.character(*id).is_none()).collect();
+        let mut unseen = unseen.into_iter().peekable();
+        let mut seen = self.view.characters.iter().peekable();
+        let in_order = std::iter::from_fn(|| match unseen.next_if(|id| seen.peek().is_none_or(|it| *id < it.id)) {
+            Some(id) => Some((key(id), world.character(id, rules).as_ref().map_or(ABSENT, rows::character::row))),
+            None => seen.next().map(|it| (key(it.id), rows::character::row(it))),
+        });
+        self.characters.set(self.ticks, in_order, Others::Unchanged);
     }
 
     fn follow_rest(&mut self, played: Played) {
         let (tick, view) = (self.ticks, &mut self.view);
-        self.inputs.set_all(tick, played.inputs.players.iter().map(|(id, input)| (key(*id), rows::input::row(input))));
+        self.players.clone_from(&played.inputs.players);
+        self.players.sort_by_key(|(id, _)| *id);
+        self.inputs.set(tick, self.players.iter().map(|(id, input)| (key(*id), rows::input::row(input))), Others::Gone);
         view.hitboxes.sort_by_key(|hitbox| hitbox.source.owner);
         let owned = view.hitboxes.chunk_by(|a, b| a.source.owner == b.source.owner).flat_map(|of_owner| {
             (of_owner[0].source.owner.map_or(0, key) << 32..).zip(of_owner.iter().map(rows::hitbox::row))
         });
-        self.hitboxes.set_all(tick, owned);
-        self.progress.set(tick, 0, &rows::progress::row(view));
+        self.hitboxes.set(tick, owned, Others::Gone);
+        self.progress.set(tick, [(0, rows::progress::row(view))], Others::Gone);
         let there = (0..).zip(&view.pickups).filter(|&(_, &wait)| wait == 0);
-        self.pickups.set_all(tick, there.map(|(index, _)| (index, rows::pickup())));
-        self.custom.set_all(tick, (0..).zip(rows::custom::rows(&view.custom)));
+        self.pickups.set(tick, there.map(|(index, _)| (index, rows::pickup())), Others::Gone);
+        self.custom.set(tick, (0..).zip(rows::custom::rows(&view.custom)), Others::Gone);
     }
 
     /// Ends the second, and gives it with what its tracks are to be made from.
     pub(crate) fn finish(&mut self, hash: Option<u64>) -> (Second, Vec<Changes>) {
-        let (second, mut changes) = (Second { hash, ..std::mem::take(&mut self.second) }, Vec::new());
-        let Self { characters, inputs, hitboxes, progress, pickups, custom, .. } = self;
-        for tracker in [characters, inputs, hitboxes, progress, pickups, custom] {
-            tracker.finish(&mut changes);
-        }
-        self.ticks = 0;
-        (second, changes)
+        let second = Second { hash, ..std::mem::take(&mut self.second) };
+        let Self { characters, inputs, hitboxes, progress, pickups, custom, ticks, .. } = self;
+        *ticks = 0;
+        (second, [characters, inputs, hitboxes, progress, pickups, custom].map(Tracker::finish).into())
     }
+}
+
+pub(crate) fn starts_phase<'a>(events: impl IntoIterator<Item = &'a Event>) -> bool {
+    events.into_iter().any(|event| matches!(event.kind, EventKind::PhaseStarted(_)))
 }
 
 fn key(id: CharacterId) -> u64 {

@@ -6,6 +6,7 @@ use hitstop_pack::Pack;
 use hitstop_replay::{Moment, NEAR_MISS_M, Recorder, Replay, Setting};
 use hitstop_sim::rules::{CounterId, KindId};
 use hitstop_sim::{CharacterId, Command, EventKind, Points, Random, Rules, Tick, View};
+use std::sync::Arc;
 
 fn modes() -> Vec<String> {
     Pack::embedded().modes().iter().map(|mode| mode.name.clone()).collect()
@@ -97,6 +98,24 @@ fn under_another_rule_with_the_same_pack_verify_fails_too() {
     patched.mode.combat.hitstop = None;
     let found = replay.verify(&patched).unwrap();
     assert!(found.same_pack && found.difference.is_some() && !found.is_exact(), "{found:?}");
+}
+
+#[test]
+fn verify_names_a_monster_that_woke_then_or_now_but_not_both() {
+    let field = |notice_m: u32| {
+        let rat = format!("monster = {{ attacks = 'bite', notice = {notice_m} }}\nmoves.bite.length = 20");
+        let yard = "floor.size = [400, 400]\nspawns = [[0, 0, 0]]
+            monsters = [{ character = 'rat', at = [9, 0, 0] }, { character = 'rat', at = [150, 0, 0] }]";
+        let files = [("characters/a.toml", ""), ("characters/rat.toml", &rat), ("arenas/yard.toml", yard)];
+        let pack = Pack::from_files(files.into_iter().chain([("pack.toml", "format = 1")]));
+        Arc::new(pack.unwrap().compile("world", None).unwrap())
+    };
+    for (then, now) in [(field(1), field(12)), (field(12), field(1))] {
+        let mut replay = open(&record(Trial { players: 1, ..trial(&then, 150) }, &then, |_| ()).0).unwrap();
+        assert!(replay.verify(&then).unwrap().is_exact());
+        let difference = replay.verify(&now).unwrap().difference.unwrap();
+        assert!(difference.what.starts_with("Rat 1's"), "{difference:?}");
+    }
 }
 
 #[test]
