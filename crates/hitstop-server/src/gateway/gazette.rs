@@ -4,7 +4,7 @@ use super::request::Movement;
 use super::sight::is_visible;
 use super::{Frames, Sight, debug, describe};
 use hitstop_net::Played;
-use hitstop_sim::{Buttons, CharacterId, CharacterView, Event, EventKind, Rules, View, World};
+use hitstop_sim::{Buttons, CharacterId, CharacterView, Event, EventKind, Mood, Rules, State, Vec2, Vec3, View, World};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -13,7 +13,8 @@ const TOLERANCE: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Gazette {
-    records: BTreeMap<CharacterId, Record>,
+    /// Boxed, so that a search among many stays within the cache.
+    records: BTreeMap<CharacterId, Box<Record>>,
     frames: Frames,
     /// In order of id.
     items: Vec<Item>,
@@ -28,11 +29,18 @@ struct Record {
     now: CharacterView,
     movement: Movement,
     /// What its last movement message said, and how many ticks ago.
-    told: (CharacterView, Movement),
+    told: Told,
     told_ticks: u16,
     is_asked_for: bool,
     /// It is forgotten unless a guest looks at it again within this many ticks.
     watched_ticks: u16,
+}
+
+struct Told {
+    position: Vec3,
+    velocity: Vec3,
+    facing: Vec2,
+    doing: (State, Option<Mood>, Movement),
 }
 
 /// One character's messages.
@@ -57,7 +65,7 @@ impl Gazette {
         use std::collections::btree_map::Entry;
         let record = match self.records.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Record::new(world.character(id, rules)?)),
+            Entry::Vacant(entry) => entry.insert(Box::new(Record::new(world.character(id, rules)?))),
         };
         record.watched_ticks = rules.mode.area().map_or(1, |area| area.refresh_ticks);
         Some(&record.now)
@@ -90,16 +98,16 @@ impl Gazette {
             if is_visible(&record.now) && !now.as_ref().is_some_and(is_visible) {
                 vanished.push(id);
             }
-            let Some((now, ticks)) = now.zip(record.watched_ticks.checked_sub(1)) else { return false };
+            let (Some(now), Some(ticks)) = (&now, record.watched_ticks.checked_sub(1)) else { return false };
             record.watched_ticks = ticks;
-            let before = &std::mem::replace(&mut record.now, now);
+            let (moved, before) = (record.tell_movement(now, rules), &record.now);
             let news = &news[news.partition_point(|it| it.0 < id)..news.partition_point(|it| it.0 <= id)];
-            let change = Change { before, now: &now, moved: record.tell_movement(rules), news };
+            let change = Change { before, now, moved, news };
             let mut write = |target| {
                 let start = frames.0.len();
                 change.write(target, played, rules, view, frames);
                 if debug && before.monster != now.monster {
-                    debug::monster(&now, target, rules, frames);
+                    debug::monster(now, target, rules, frames);
                 }
                 start..frames.0.len()
             };
@@ -107,6 +115,7 @@ impl Gazette {
             if let Some(frames) = Some(write(target)).filter(|frames| !frames.is_empty()) {
                 items.push(Item { id, frames, blind: target.map(|target| (target, write(None))) });
             }
+            record.now = *now;
             true
         });
     }
@@ -128,10 +137,10 @@ impl Gazette {
     }
 
     pub(super) fn copy_for(&self, sight: &Sight, out: &mut Frames) {
-        let mut items = self.items.iter().peekable();
+        let mut items = &self.items[..];
         for &id in &sight.seen {
-            while items.next_if(|item| item.id < id).is_some() {}
-            if let Some(item) = items.next_if(|item| item.id == id) {
+            items = &items[items.partition_point(|item| item.id < id)..];
+            if let Some(item) = items.first().filter(|item| item.id == id) {
                 let blind = item.blind.as_ref().filter(|(target, _)| !sight.sees(*target));
                 out.0.extend_from_slice(&self.frames.0[blind.map_or(&item.frames, |(_, frames)| frames).clone()]);
             }
@@ -139,27 +148,35 @@ impl Gazette {
     }
 }
 
+impl Told {
+    fn new(
+        &CharacterView { position, velocity, facing, state, monster, .. }: &CharacterView,
+        movement: Movement,
+    ) -> Self {
+        Self { position, velocity, facing, doing: (state, monster.map(|monster| monster.mood), movement) }
+    }
+}
+
 impl Record {
     fn new(now: CharacterView) -> Self {
         let movement = Movement::default();
-        Self { now, movement, told: (now, movement), told_ticks: 0, is_asked_for: false, watched_ticks: 0 }
+        Self { now, movement, told: Told::new(&now, movement), told_ticks: 0, is_asked_for: false, watched_ticks: 0 }
     }
 
     /// Its movement, if that is due to be told.
-    fn tell_movement(&mut self, rules: &Rules) -> Option<Movement> {
+    fn tell_movement(&mut self, now: &CharacterView, rules: &Rules) -> Option<Movement> {
         self.told_ticks = self.told_ticks.saturating_add(1);
-        let (now, (told, told_movement)) = (&self.now, &self.told);
+        let (now, told) = (Told::new(now, self.movement), &self.told);
         let expected = told.position + told.velocity * f32::from(self.told_ticks) * rules.mode.tick_s();
-        let mood = |it: &CharacterView| it.monster.map(|monster| monster.mood);
         let is_due = std::mem::take(&mut self.is_asked_for)
-            || (now.state, mood(now), self.movement) != (told.state, mood(told), *told_movement)
+            || now.doing != told.doing
             || now.position.distance(expected) > TOLERANCE
             || now.velocity.distance(told.velocity) > TOLERANCE
             || now.facing.distance(told.facing) > TOLERANCE
             // One who came to watch later carries on a velocity of its own, which can be off by the tolerance.
             || (self.told_ticks >= rules.mode.tick_hz && now.position != told.position);
         is_due.then(|| {
-            (self.told, self.told_ticks) = ((self.now, self.movement), 0);
+            (self.told, self.told_ticks) = (now, 0);
             self.movement
         })
     }

@@ -19,6 +19,9 @@ pub struct Packet {
 }
 
 impl Packet {
+    /// The size of each datagram that goes the other way.
+    pub(crate) const REPORT_BYTES: usize = 44;
+
     /// Reads a datagram.
     ///
     /// # Errors
@@ -67,7 +70,7 @@ impl PlainGuest {
 
     pub(super) fn report(&self, scene: &Scene, entities: &BTreeMap<CharacterId, u64>, out: &mut Frames) {
         for it in scene.sight.seen.iter().filter_map(|id| scene.gazette.character(*id)) {
-            let mut datagram = [0; 44];
+            let mut datagram = [0; Packet::REPORT_BYTES];
             let mut rest = &mut datagram[..];
             rest.put_u64_le(entities.get(&it.id).copied().unwrap_or(FIRST_OTHER - 1 + u64::from(it.id.get())));
             rest.put_u32_le(self.last.tick);

@@ -11,6 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::UdpSocket;
 
+/// The most datagrams that Linux cuts one send into, in all its versions.
+const MAX_SEGMENTS: usize = 64;
 const SWEEP_EVERY: Duration = Duration::from_millis(100);
 /// How long an entity that was refused, or whose room has closed, waits before its packets count as a join again.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -26,11 +28,13 @@ struct Client {
 struct Desk {
     shared: Arc<Shared>,
     socket: Arc<UdpSocket>,
+    datagrams_per_send: usize,
     clients: HashMap<u64, Client>,
 }
 
 pub(super) async fn serve(shared: Arc<Shared>, socket: UdpSocket) {
-    let mut desk = Desk { shared, socket: Arc::new(socket), clients: HashMap::new() };
+    let datagrams_per_send = if cuts_sends(&socket) { MAX_SEGMENTS } else { 1 };
+    let mut desk = Desk { shared, socket: Arc::new(socket), datagrams_per_send, clients: HashMap::new() };
     let (mut buffer, mut sweeps, mut warn_at) = ([0; 64], tokio::time::interval(SWEEP_EVERY), Duration::ZERO);
     loop {
         let received = tokio::select! {
@@ -46,6 +50,18 @@ pub(super) async fn serve(shared: Arc<Shared>, socket: UdpSocket) {
             }
         }
     }
+}
+
+/// Asks the system to cut each send into reports. A call for each would be most of a server's work.
+#[cfg(target_os = "linux")]
+fn cuts_sends(socket: &UdpSocket) -> bool {
+    use nix::sys::socket::{setsockopt, sockopt::UdpGsoSegment};
+    setsockopt(socket, UdpGsoSegment, &(Packet::REPORT_BYTES as i32)).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn cuts_sends(_: &UdpSocket) -> bool {
+    false
 }
 
 impl Desk {
@@ -79,12 +95,15 @@ impl Desk {
         if let Err(refusal) = admission::join_guest(&self.shared, request, address.ip(), &pipe, Some(entity)).await {
             return pipe.close(refusal.message);
         }
+        let (send_bytes, mut reports) = (self.datagrams_per_send * Packet::REPORT_BYTES, Vec::new());
         tokio::spawn(async move {
             while pipe.why_closed().is_none() {
                 pipe.changed().await;
-                for datagram in pipe.take_messages() {
+                reports.clear();
+                pipe.take_messages().for_each(|report| reports.extend_from_slice(&report));
+                for datagrams in reports.chunks(send_bytes) {
                     // One that cannot be sent is one more lost datagram.
-                    let _ = socket.send_to(&datagram, address).await;
+                    let _ = socket.send_to(datagrams, address).await;
                 }
             }
         });
