@@ -1,6 +1,7 @@
-"""Loads a real server over loopback with bots that each run a full Session, and judges it by its metrics.
+"""Loads a real server over loopback, and judges it by its metrics.
 
-Without --monsters the clients play duels. With it they share one zone.
+Without --monsters the clients play duels. With it they share one zone. They are bots that each run a full Session, or
+with --gateway, those of the server's example `guests`.
 """
 
 import argparse
@@ -49,13 +50,15 @@ def sample(address: str, pid: int) -> dict[str, float]:
     }
 
 
-def judge(samples: list[dict[str, float]], tally: dict[str, float], clients: int) -> bool:
+def judge(idle_megabytes: float, samples: list[dict[str, float]], tally: dict[str, float], clients: int) -> bool:
     first, early, last = samples[0], samples[len(samples) // 3], samples[-1]
     spent = {name: last[name] - first[name] for name in first}
     late_ticks = spent["late_ticks_total"] / spent["ticks_total"]
-    late_inputs = spent["late_inputs_total"] / spent["inputs_total"]
-    disconnects = tally["disconnects"] + last["disconnects_total"]
-    desyncs = tally["desyncs"] + last["desyncs_total"]
+    late_inputs = spent["late_inputs_total"] / max(spent["inputs_total"], 1)
+    disconnects = (
+        tally.get("disconnects", 0) + last["disconnects_total"] + clients - min(it["players"] for it in samples)
+    )
+    desyncs = tally.get("desyncs", 0) + last["desyncs_total"]
     checks = {
         f"{tally['clients_that_hit']} of {clients} clients hit": tally["clients_that_hit"] == clients,
         f"{disconnects:.0f} disconnects": disconnects == 0,
@@ -66,7 +69,12 @@ def judge(samples: list[dict[str, float]], tally: dict[str, float], clients: int
             last["megabytes"] <= early["megabytes"] * 1.1
         ),
     }
-    print(f"{last['rooms']:.0f} rooms, {spent['cpu_s'] / spent['inputs_total'] * 1e6:.1f} µs per client and tick")
+    client_ticks = spent["ticks_total"] / last["rooms"] * clients
+    print(
+        f"{last['rooms']:.0f} rooms: {spent['cpu_s'] / (len(samples) - 1):.1%} of a core,",
+        f"{spent['cpu_s'] / client_ticks * 1e6:.1f} µs per client and tick,",
+        f"{(last['megabytes'] - idle_megabytes) / clients * 1e3:.0f} kB per client",
+    )
     for text, holds in checks.items():
         print("ok    " if holds else "FAILED", text)
     return all(checks.values())
@@ -74,7 +82,8 @@ def judge(samples: list[dict[str, float]], tally: dict[str, float], clients: int
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("hitstop")
+    parser.add_argument("hitstop", type=Path)
+    parser.add_argument("--gateway", choices=["websocket", "plain"])
     parser.add_argument("--clients", type=int, required=True)
     parser.add_argument("--monsters", type=int, default=0)
     parser.add_argument("--square-metres", type=float, default=SQUARE_METRES_EACH, help="for each character")
@@ -85,7 +94,7 @@ def main() -> None:
     with ExitStack() as stack:
 
         def start(*words: object) -> subprocess.Popen[bytes]:
-            process = subprocess.Popen([args.hitstop, *map(str, words), "--json"], stdout=subprocess.PIPE)
+            process = subprocess.Popen([*map(str, words)], stdout=subprocess.PIPE)
             stack.callback(process.kill)
             return process
 
@@ -94,10 +103,16 @@ def main() -> None:
             pack = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "pack"
             write_zone(pack, args.clients, args.monsters, args.square_metres)
             game = ["--pack", pack, "--mode", "world", "--arena", "load"]
-        server = start("serve", "--port", 0, "--log", "warn", *game)
+        server = start(args.hitstop, "serve", "--json", "--port", 0, "--plain-udp", 0, "--log", "warn", *game)
         assert server.stdout
-        address = json.loads(server.stdout.readline())["listen"]
-        bots = start("bots", address, "--count", args.clients, "--seconds", args.seconds + 5, *game)
+        serving = json.loads(server.stdout.readline())
+        address, seconds = serving["listen"], args.seconds + 5
+        idle = sample(address, server.pid)
+        if args.gateway:
+            gateway = serving["plain_udp"] if args.gateway == "plain" else address
+            bots = start(args.hitstop.parent / "examples/guests", args.gateway, gateway, args.clients, seconds)
+        else:
+            bots = start(args.hitstop, "bots", "--json", address, "--count", args.clients, "--seconds", seconds, *game)
         deadline = time.monotonic() + JOIN_PATIENCE_S
         while (players := sample(address, server.pid)["players"]) < args.clients:
             if time.monotonic() > deadline:
@@ -109,10 +124,10 @@ def main() -> None:
         for _ in range(args.seconds + 1):
             samples.append(sample(address, server.pid))
             time.sleep(1)
-        tally = json.loads(bots.communicate()[0])
+        tally = json.loads(bots.communicate()[0] or sys.exit("the bots failed"))
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         print(f"the bots took {usage.ru_utime + usage.ru_stime:.0f} s of CPU: {tally}")
-        sys.exit(not judge(samples, tally, args.clients))
+        sys.exit(not judge(idle["megabytes"], samples, tally, args.clients))
 
 
 if __name__ == "__main__":
