@@ -19,13 +19,15 @@ ZONE: list[object] = ["--mode", "world", "--arena", "load", "--players", 20]
 
 def run(*words: object) -> str:
     """Runs `hitstop`, and says what it took."""
-    with subprocess.Popen(["hitstop", *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    # A child's peak memory includes that of whoever started it, so something smaller than Python does.
+    command = ["time", "--format", "%M", "hitstop", *map(str, words)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
-        errors = process.stderr.read().decode()
+        errors = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{words} failed: {errors}")
-    return f"{usage.ru_utime + usage.ru_stime:.3f} s, {usage.ru_maxrss / 1e3:.0f} MB"
+    return f"{usage.ru_utime + usage.ru_stime:.3f} s, {int(errors.split()[-1]) * 1024 / 1e6:.0f} MB"
 
 
 def row(*cells: object) -> None:

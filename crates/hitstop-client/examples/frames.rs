@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [median, slow] = [50, 99].map(|percent| times[FRAMES * percent / 100]);
     let (mean, seen) = (times.iter().sum::<Duration>() / FRAMES as u32, seen / FRAMES);
     println!(
-        "playing after {started_in:.0?}; a frame: mean {mean:.0?}, median {median:.0?}, 99% {slow:.0?}; {seen} in view"
+        "playing after {started_in:.1?}; a frame: mean {mean:.1?}, median {median:.1?}, 99% {slow:.1?}; {seen} in view"
     );
     if hits == 0 { Err(format!("no hit was seen; the session is {:?}", session.status()).into()) } else { Ok(()) }
 }
