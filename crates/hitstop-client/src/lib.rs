@@ -20,8 +20,6 @@
 //! # Ok::<(), hitstop_client::Error>(())
 //! ```
 
-#![warn(missing_docs)]
-
 mod crowd;
 mod error;
 mod joining;

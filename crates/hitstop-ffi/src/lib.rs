@@ -19,7 +19,7 @@
 
 #![allow(unsafe_code, reason = "C hands over raw pointers, and finds functions by their plain names")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, at the top of the header, covers every function")]
-#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+#![warn(clippy::undocumented_unsafe_blocks)]
 
 mod boundary;
 mod character;

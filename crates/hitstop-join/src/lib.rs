@@ -9,8 +9,6 @@
 //! # Ok::<(), hitstop_join::InviteError>(())
 //! ```
 
-#![warn(missing_docs)]
-
 mod choice;
 mod envelope;
 mod invite;

@@ -14,8 +14,6 @@
 //! # Ok::<(), hitstop_pack::Errors>(())
 //! ```
 
-#![warn(missing_docs)]
-
 pub mod balance;
 pub mod bench;
 mod bout;

@@ -116,7 +116,7 @@ impl Ring {
         (2 + early_ticks.fold(command_ticks, i32::max)).max(self.intro_ticks.unwrap_or(0))
     }
 
-    pub fn bots(&self, setup: &Setup) -> Vec<Option<Bot>> {
+    pub(crate) fn bots(&self, setup: &Setup) -> Vec<Option<Bot>> {
         let mut seeds = Random::new(setup.seed);
         let mut bot = |level| {
             let first = self.first_bot.get_or_init(|| Bot::new(&self.rules, level, 0));

@@ -41,15 +41,15 @@ type FolderRigs = Mutex<BTreeMap<String, Result<Loaded, hitstop_rig::LoadError>>
 
 impl Files {
     /// The file at a path as a designer or an exporter wrote it.
-    pub fn get(&self, path: &str) -> Option<&File> {
+    pub(crate) fn get(&self, path: &str) -> Option<&File> {
         self.by_path.get(&resolve(path)?.to_ascii_lowercase())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &File> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &File> {
         self.by_path.values()
     }
 
-    pub fn hash(&self) -> String {
+    pub(crate) fn hash(&self) -> String {
         let mut hasher = Sha256::new();
         for field in self.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]) {
             hasher.update((field.len() as u64).to_le_bytes());
@@ -83,7 +83,7 @@ pub(crate) struct Collector {
 
 impl Collector {
     /// Adds each file of the default pack that is `wanted`, unless there is one with its path.
-    pub fn add_default(&mut self, wanted: impl Fn(&str) -> bool) -> Result<(), Error> {
+    pub(crate) fn add_default(&mut self, wanted: impl Fn(&str) -> bool) -> Result<(), Error> {
         for &(path, bytes) in DEFAULT_FILES.iter().filter(|(path, _)| wanted(path)) {
             if self.files.get(path).is_none() {
                 self.add(path, bytes.len() as u64, || Ok(bytes.into()))?;
@@ -93,7 +93,7 @@ impl Collector {
     }
 
     /// Adds a file if it is part of a pack, and only then calls `read`. An `Err` means that the pack is too large.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         path: &str,
         size: u64,

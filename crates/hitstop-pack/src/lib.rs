@@ -15,8 +15,6 @@
 // A file goes through `files`, `node` (values with places), `library` (`extends`), `format` (keys, types, defaults)
 // and `compile` (names, ticks, limits), which has `bake` pose the bodies. Each step notes errors and carries on.
 
-#![warn(missing_docs)]
-
 mod bake;
 mod compile;
 mod error;

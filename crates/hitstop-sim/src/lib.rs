@@ -24,8 +24,6 @@
 //! # Ok::<(), hitstop_pack::Errors>(())
 //! ```
 
-#![warn(missing_docs)]
-
 mod animation;
 mod bot;
 #[doc(hidden)]

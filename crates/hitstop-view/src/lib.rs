@@ -12,8 +12,6 @@
 //! assert!(error.to_string().contains("dule"));
 //! ```
 
-#![warn(missing_docs)]
-
 mod app;
 mod camera;
 mod colour;

@@ -101,14 +101,14 @@ pub(super) struct Grounds {
 }
 
 impl Grounds {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let walled = Venue { ground: Ground::Flat { walls_m: Some(WALLS_M) }, phases: false };
         Self { open: Ring::new(rules, OPEN_GROUND, 2), walled: Ring::new(rules, walled, 2) }
     }
 }
 
 impl Search {
-    pub fn run(&self, rules: &Rules, Grounds { open, walled }: &mut Grounds) -> Found {
+    pub(crate) fn run(&self, rules: &Rules, Grounds { open, walled }: &mut Grounds) -> Found {
         let ring = if self.at_wall { walled } else { &mut open.clone() };
         let (moves, mut best) = (moves(rules, self.kinds[0]), BTreeMap::<String, Link>::new());
         let mut links = self.openers(ring, open);

@@ -52,7 +52,7 @@ pub(super) struct Tally {
 }
 
 impl League {
-    pub fn new(rules: &Rules, pairs: &[[KindId; 2]], options: Options) -> Result<Self, NoFight> {
+    pub(crate) fn new(rules: &Rules, pairs: &[[KindId; 2]], options: Options) -> Result<Self, NoFight> {
         let ring = Ring::new(rules, Venue { ground: Ground::Arena { hazards: true }, phases: true }, 2);
         if !ring.reaches_fight() || pairs.is_empty() {
             return Err(NoFight);
@@ -69,7 +69,7 @@ impl League {
         Ok(Self { longest_ticks: ring.ticks_in(longest_s), ring, level: options.level, fixtures })
     }
 
-    pub fn play(&self, on_each: impl Fn() + Sync) -> Tally {
+    pub(crate) fn play(&self, on_each: impl Fn() + Sync) -> Tally {
         let no_uses = || vec![Use::default(); self.ring.rules.moves.len()];
         let all_uses = Mutex::new(no_uses());
         let play = |ring: &mut Ring, fixture: &Fixture| {
@@ -137,21 +137,21 @@ impl Tally {
         self.played.iter().filter_map(|played| Some((played.kinds, played.winner?)))
     }
 
-    pub fn undecided(&self) -> u32 {
+    pub(crate) fn undecided(&self) -> u32 {
         (self.played.len() - self.decided().count()) as u32
     }
 
-    pub fn mean_seconds(&self, rules: &Rules) -> f64 {
+    pub(crate) fn mean_seconds(&self, rules: &Rules) -> f64 {
         let ticks: f32 = self.played.iter().map(|played| played.ticks as f32).sum();
         rounded(ticks * rules.mode.tick_s() / self.played.len().max(1) as f32, 1)
     }
 
-    pub fn first_side(&self) -> Option<Share> {
+    pub(crate) fn first_side(&self) -> Option<Share> {
         let won = self.decided().filter(|&(_, winner)| winner == 0).count();
         Share::new(won as u32, self.decided().count() as u32, Z_99_9)
     }
 
-    pub fn wins(&self, kind: KindId, against: impl Fn(KindId) -> bool) -> Option<Share> {
+    pub(crate) fn wins(&self, kind: KindId, against: impl Fn(KindId) -> bool) -> Option<Share> {
         let results = self.decided().map(|(kinds, winner)| (kinds[winner], kinds[1 - winner]));
         let (won, lost) = results.fold((0, 0), |(won, lost), (winner, loser)| {
             (won + u32::from(winner == kind && against(loser)), lost + u32::from(loser == kind && against(winner)))
@@ -159,7 +159,7 @@ impl Tally {
         Share::new(won, won + lost, Z_95)
     }
 
-    pub fn moves(&self, kind: KindId, rules: &Rules) -> Vec<MoveUse> {
+    pub(crate) fn moves(&self, kind: KindId, rules: &Rules) -> Vec<MoveUse> {
         let of_move = |of: MoveId| {
             let Use { uses, hits, hundredths } = self.uses[usize::from(of.0)];
             MoveUse { name: rules[of].name.clone(), uses, hits, damage: hundredths as f64 / 100.0 }

@@ -25,23 +25,23 @@ pub(crate) struct Memo {
 pub(super) struct Question(Vec<u64>);
 
 impl Question {
-    pub fn about(skeleton: &Skeleton, &Cut { clip, from_s, to_s, root }: &Cut) -> Self {
+    pub(crate) fn about(skeleton: &Skeleton, &Cut { clip, from_s, to_s, root }: &Cut) -> Self {
         let start = Self(Vec::with_capacity(32)).indices([Some(skeleton.model.identity()), clip, root]);
         start.numbers([from_s, to_s]).numbers(skeleton.import.to_cols_array())
     }
 
-    pub fn numbers(mut self, numbers: impl IntoIterator<Item = f64>) -> Self {
+    pub(crate) fn numbers(mut self, numbers: impl IntoIterator<Item = f64>) -> Self {
         self.0.extend(numbers.into_iter().map(f64::to_bits));
         self
     }
 
     /// A list's end is marked, so that no two run together.
-    pub fn indices(mut self, indices: impl IntoIterator<Item = Option<usize>>) -> Self {
+    pub(crate) fn indices(mut self, indices: impl IntoIterator<Item = Option<usize>>) -> Self {
         self.0.extend(indices.into_iter().map(|index| index.map_or(1, |index| index as u64 + 2)).chain([0]));
         self
     }
 
-    pub fn anchors(self, anchors: &[Anchor]) -> Self {
+    pub(crate) fn anchors(self, anchors: &[Anchor]) -> Self {
         let offsets = anchors.iter().flat_map(|anchor| anchor.offset.to_array()).map(f64::from);
         self.indices(anchors.iter().map(|anchor| anchor.node)).numbers(offsets)
     }
@@ -53,7 +53,7 @@ pub(super) struct Table<T>(Mutex<(BTreeMap<Question, T>, usize)>);
 
 impl<T: Clone> Table<T> {
     /// The known answer, or else that of `work`, which takes about `bytes`.
-    pub fn answer(&self, question: Question, bytes: usize, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn answer(&self, question: Question, bytes: usize, work: impl FnOnce() -> T) -> T {
         let (known, used) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(answer) = known.get(&question) {
             return answer.clone();

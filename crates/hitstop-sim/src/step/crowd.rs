@@ -31,7 +31,7 @@ pub(super) struct Spot {
 }
 
 impl Spot {
-    pub fn side(&self) -> Side {
+    pub(crate) fn side(&self) -> Side {
         Side::of(self.id, self.team)
     }
 }
@@ -59,7 +59,7 @@ pub(super) struct Crowd {
 }
 
 impl Crowd {
-    pub fn new(rules: &Rules, capacity: usize) -> Self {
+    pub(crate) fn new(rules: &Rules, capacity: usize) -> Self {
         let girth_m = rules.kinds.iter().map(|kind| kind.radius_m.max(kind.body.bounds.max.x)).fold(0.0, f32::max);
         let radius_m = rules.kinds.iter().map(|kind| kind.radius_m).fold(0.0, f32::max);
         let (spots, active) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
@@ -79,7 +79,7 @@ impl Crowd {
         }
     }
 
-    pub fn gather(&mut self, world: &World, is_active: impl Fn(&Character) -> bool) {
+    pub(crate) fn gather(&mut self, world: &World, is_active: impl Fn(&Character) -> bool) {
         self.travel_m = 0.0;
         self.spots.clear();
         self.spots.extend(world.characters.iter().map(|character| Spot {
@@ -103,7 +103,7 @@ impl Crowd {
     }
 
     /// Has these played for the rest of the tick, unless they are puppets.
-    pub fn rouse(&mut self, indices: impl IntoIterator<Item = usize>) {
+    pub(crate) fn rouse(&mut self, indices: impl IntoIterator<Item = usize>) {
         for index in indices.into_iter().filter(|_| !self.has_puppets) {
             if !std::mem::replace(&mut self.spots[index].active, true) {
                 self.active.push(index as u32);
@@ -111,7 +111,7 @@ impl Crowd {
         }
     }
 
-    pub fn each_within(&self, centre: Vec3, distance_m: f32, mut visit: impl FnMut(usize)) {
+    pub(crate) fn each_within(&self, centre: Vec3, distance_m: f32, mut visit: impl FnMut(usize)) {
         if self.uses_grid {
             return self.grid.each_within(flat(centre), distance_m, |index| visit(index as usize));
         }
@@ -119,12 +119,12 @@ impl Crowd {
         self.spots.iter().enumerate().filter(|(_, spot)| is_within(spot)).for_each(|(index, _)| visit(index));
     }
 
-    pub fn index_of(&self, id: CharacterId) -> Option<usize> {
+    pub(crate) fn index_of(&self, id: CharacterId) -> Option<usize> {
         index_of(&self.spots, id, |spot| spot.id)
     }
 
     /// Calls `visit` with the index of each living character whose spot is over `area`, and maybe others.
-    pub fn each_over(&self, area: Aabb, mut visit: impl FnMut(usize)) {
+    pub(crate) fn each_over(&self, area: Aabb, mut visit: impl FnMut(usize)) {
         if self.uses_grid {
             self.grid.each_in(flat(area.min), flat(area.max), |index| {
                 if self.spots[index as usize].alive {
@@ -137,7 +137,7 @@ impl Crowd {
     }
 
     /// Calls `visit` once for each two living characters whose bodies may overlap, unless neither is active.
-    pub fn each_pair(&mut self, mut visit: impl FnMut([(usize, &Spot); 2])) {
+    pub(crate) fn each_pair(&mut self, mut visit: impl FnMut([(usize, &Spot); 2])) {
         let (spots, touching_m) = (&self.spots, 2.0 * self.radius_m);
         let living =
             || (0..).zip(spots).filter(|(_, spot)| spot.alive).map(|(index, spot)| (index, flat(spot.moved_to)));
@@ -160,7 +160,7 @@ impl Crowd {
     }
 
     /// Calls `visit` with the index of each living character that may have touched `area` during this tick.
-    pub fn each_near(&self, area: Aabb, mut visit: impl FnMut(usize)) {
+    pub(crate) fn each_near(&self, area: Aabb, mut visit: impl FnMut(usize)) {
         let area = area.grown(self.girth_m + self.travel_m);
         // Nothing here knows how fast a puppet goes.
         if self.uses_grid || self.has_puppets {

@@ -3,14 +3,14 @@
 use super::{Button, Controls, Device, Pad};
 use gilrs::{Axis, EventType, Gilrs};
 
-pub struct Gamepads(Gilrs);
+pub(crate) struct Gamepads(Gilrs);
 
 impl Gamepads {
-    pub fn open() -> Option<Self> {
+    pub(crate) fn open() -> Option<Self> {
         Gilrs::new().ok().map(Self)
     }
 
-    pub fn poll(&mut self, controls: &mut Controls) {
+    pub(crate) fn poll(&mut self, controls: &mut Controls) {
         while let Some(event) = self.0.next_event() {
             let device = Device::Pad(event.id.into());
             match event.event {
