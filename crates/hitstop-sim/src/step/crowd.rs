@@ -46,7 +46,7 @@ pub(super) struct Crowd {
     pub noticing: Vec<usize>,
     /// Of the spots.
     grid: Grid,
-    /// Of where the living have moved to.
+    /// Of where they have moved to.
     moved: Grid,
     uses_grid: bool,
     has_puppets: bool,
@@ -139,23 +139,34 @@ impl Crowd {
     /// Calls `visit` once for each two living characters whose bodies may overlap, unless neither is active.
     pub(crate) fn each_pair(&mut self, mut visit: impl FnMut([(usize, &Spot); 2])) {
         let (spots, touching_m) = (&self.spots, 2.0 * self.radius_m);
-        let living =
-            || (0..).zip(spots).filter(|(_, spot)| spot.alive).map(|(index, spot)| (index, flat(spot.moved_to)));
+        let spot = |index: u32| &spots[index as usize];
+        let placed = |index: u32| spot(index).alive.then(|| (index, flat(spot(index).moved_to)));
+        let (living, playing) =
+            ((0..spots.len() as u32).filter_map(placed), self.active.iter().copied().filter_map(placed));
         let mut meet = |a: u32, b: u32| {
-            let pair = [a, b].map(|index| (index as usize, &spots[index as usize]));
-            if pair[0].1.active || pair[1].1.active {
-                visit(pair);
+            if spot(a).active || spot(b).active {
+                visit([a, b].map(|index| (index as usize, spot(index))));
             }
         };
-        if self.uses_grid {
-            self.moved.fill(living());
-            return self.moved.each_pair(touching_m, meet);
-        }
-        for &index in self.active.iter().filter(|&&index| spots[index as usize].alive) {
-            let is_near = |at| flat(spots[index as usize].moved_to).distance_squared(at) < touching_m * touching_m;
-            let others =
-                living().filter(|&(other, at)| is_near(at) && (other > index || !spots[other as usize].active));
-            others.for_each(|(other, _)| meet(index, other));
+        if !self.uses_grid {
+            for (index, at) in playing {
+                let near = living.clone().filter(|other| at.distance_squared(other.1) < touching_m * touching_m);
+                near.filter(|other| other.0 > index || !spot(other.0).active).for_each(|other| meet(index, other.0));
+            }
+        } else if self.active.len() > spots.len() / 3 {
+            self.moved.fill(living);
+            self.moved.each_pair(touching_m, meet);
+        } else {
+            // Most rest, and those are still where the first grid has them.
+            self.moved.fill(playing.clone());
+            self.moved.each_pair(touching_m, &mut meet);
+            for (index, at) in playing {
+                self.grid.each_within(at, touching_m, |other| {
+                    if spot(other).alive && !spot(other).active {
+                        meet(index, other);
+                    }
+                });
+            }
         }
     }
 

@@ -20,7 +20,7 @@ pub(super) fn gather(world: &mut World, rules: &Rules, crowd: &mut Crowd) {
     crowd.company.gather(world.players(rules), rules);
     let company = std::mem::take(&mut crowd.company);
     let patrols = |monster: &Character| !rules.arena.monsters[monster.id.get() as usize - 1].route.is_empty();
-    crowd.gather(world, |it| !it.mind.resting || (patrols(it) && company.reaches(it.position)));
+    crowd.gather(world, |it| !it.mind.resting || (company.reaches(it.position) && patrols(it)));
     crowd.company = company;
     if !rules[world.progress.phase].harmless {
         notice(world, rules, crowd);

@@ -2,7 +2,7 @@
 
 use crate::fight::*;
 use hitstop_pack::Pack;
-use hitstop_sim::{Command, EventKind, Impact, Mood, Outcome, Side, State, Vec3};
+use hitstop_sim::{Command, EventKind, Impact, Input, Mood, Outcome, Side, State, Stick, Vec2, Vec3};
 
 const FAR: [f32; 3] = [-25.0, 0.0, 0.0];
 
@@ -15,11 +15,12 @@ fn zone_with(monster: &str, mode: &str, files: &[(&str, &str)]) -> Fight {
     );
     let default = Pack::embedded();
     let kept = default.files().filter(|(path, _)| ["golem", "spitter"].iter().any(|name| path.contains(name)));
-    let mode = format!("extends = 'world'\npushing = false\n{mode}");
+    let mode = format!("extends = 'still'\n{mode}");
     let own = [
         ("pack.toml", "format = 1"),
         ("arenas/test.toml", &arena),
         ("characters/a.toml", &player),
+        ("modes/still.toml", "extends = 'world'\npushing = false"),
         ("modes/test.toml", &mode),
     ];
     let mut all: Vec<_> = kept.collect();
@@ -170,6 +171,23 @@ fn one_that_stands_or_that_nobody_is_near_is_not_played() {
     assert_eq!(fight.play(&[], 30).scratch.active().collect::<Vec<_>>(), [id(0), id(3)]);
     fight.stand(-180.0).play(&[], 30);
     assert_eq!(fight.scratch.active().collect::<Vec<_>>(), [id(1), id(3)]);
+}
+
+#[test]
+fn a_row_is_pushed_alike_in_a_small_room_and_among_many_who_rest_or_patrol() {
+    let pushed = |others: &str| {
+        let row = [0.0, 1.1, 2.2, 3.3].map(|x| format!("{{ character = 'm', at = [{x}, 0, 0] }},")).concat();
+        let peaceful = ("characters/m.toml", "extends = 'golem'\nmonster.attacks = []");
+        let mut fight = zone_with(&format!("monsters = [{row}{others}]"), "pushing = true", &[peaceful]);
+        fight.place(0, [-3.0, 0.0, 0.1]);
+        let walk = (fight.players[0].id, Input { stick: Stick::new(Vec2::X * 0.3), ..Input::default() });
+        (0..120).for_each(|_| fight.step(vec![walk]));
+        [0, 1, 2, 3].map(|number| fight.monster(number).position)
+    };
+    let (alone, many) = (pushed(""), "character = 'm', at = [0, 0, 18], count = 40, spread = [50, 16]");
+    assert!(alone[0].x > 0.1 && alone[1].x > 1.2, "{alone:?}");
+    assert_eq!(pushed(&format!("{{ {many} }}")), alone);
+    assert_eq!(pushed(&format!("{{ {many}, patrol = [[3, 0, 0]] }}")), alone);
 }
 
 #[test]
