@@ -60,10 +60,14 @@ impl Studio {
     }
 
     /// With the other characters gone, every hit is by the new one and on it.
-    fn assert_fights(&self) {
+    fn leave_it_alone(&self) {
         ["brawler", "pyro"]
             .iter()
             .for_each(|name| fs::remove_file(self.path(&format!("pack/characters/{name}.toml"))).unwrap());
+    }
+
+    fn assert_fights(&self) {
+        self.leave_it_alone();
         for mode in ["arena", "duel"] {
             let pack = self.path("pack");
             let played =
@@ -104,6 +108,21 @@ fn a_rig_becomes_the_default_character_and_fights() {
     assert_eq!(["idle", "run", "run_back"].map(|state| guess(&ran, state)), ["`idle`", "`run`", "`walk_back`"]);
     assert_eq!(Pack::open(studio.path("pack")).unwrap().characters("arena")[0].name, "hero");
     studio.assert_fights();
+}
+
+#[test]
+fn a_new_fighter_holds_its_own_with_no_loop_and_has_kits_for_the_duel_and_the_shootout() {
+    let studio = Studio::with("brawler");
+    studio.import();
+    let pack = studio.path("pack");
+    let run = |line: &str| hitstop(line.split(' ').chain(["--json", "--pack", pack.to_str().unwrap()]));
+    for mode in ["arena", "duel"] {
+        let ran = run(&format!("balance --matches 45 --mode {mode}"));
+        let wins = ran.json()["characters"][0]["wins"]["rate"].as_f64();
+        assert!(ran.code == Some(0) && wins > Some(0.15), "{mode}: {ran:?}");
+    }
+    studio.leave_it_alone();
+    assert!(run("sim --mode shootout --players 4 --seconds 20").json()["shots_confirmed"].as_u64() > Some(5));
 }
 
 /// The hand-made brawler has its hitboxes on these bones.

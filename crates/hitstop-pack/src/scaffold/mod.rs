@@ -8,6 +8,7 @@ mod editors;
 mod figure;
 mod flesh;
 mod hurtboxes;
+mod kits;
 mod moves;
 mod sheet;
 mod source;

@@ -17,28 +17,45 @@ pub(super) struct Role {
     pub name: &'static str,
     startup: f64,
     recovery: f64,
-    pub lunge_m: f64,
+    /// The move's other keys, given its hitbox's first and last frame.
+    pub keys: fn([u32; 2]) -> String,
     pub radius_m: f64,
     pub damage: u32,
-    /// The hitbox's other keys.
-    pub effect: &'static str,
+    /// The hitbox's other keys. With `None` it [pushes](Move::push).
+    pub effect: Option<&'static str>,
 }
 
 #[rustfmt::skip]
 const ROLES: [Role; 6] = [
-    Role { name: "poke", startup: 5.0, recovery: 10.0, lunge_m: 0.3, radius_m: 0.26, damage: 4,
-        effect: "push = { distance = 0.4, length = 6, stun = 16 }" },
-    Role { name: "strike", startup: 8.0, recovery: 14.0, lunge_m: 0.4, radius_m: 0.28, damage: 7,
-        effect: "launch = { base = 14, growth = 30, angle = 35 }" },
-    Role { name: "charge", startup: 11.0, recovery: 20.0, lunge_m: 1.8, radius_m: 0.3, damage: 8,
-        effect: "launch = { base = 20, growth = 38, angle = 30 }" },
-    Role { name: "launcher", startup: 12.0, recovery: 22.0, lunge_m: 0.5, radius_m: 0.32, damage: 9,
-        effect: "launch = { base = 30, growth = 40, angle = 78 }" },
-    Role { name: "smash", startup: 16.0, recovery: 24.0, lunge_m: 0.7, radius_m: 0.34, damage: 13,
-        effect: "launch = { base = 24, growth = 58, angle = 40 }\nknocks_down = true\ncue = \"heavy_spark\"" },
-    Role { name: "finisher", startup: 21.0, recovery: 30.0, lunge_m: 0.9, radius_m: 0.38, damage: 17,
-        effect: "launch = { base = 28, growth = 72, angle = 38 }\nknocks_down = true\ncue = \"heavy_spark\"" },
+    Role { name: "poke", startup: 5.0, recovery: 10.0, radius_m: 0.26, damage: 4,
+        keys: |active| lunge(active, 0.3),
+        effect: None },
+    Role { name: "strike", startup: 8.0, recovery: 14.0, radius_m: 0.28, damage: 7,
+        keys: |active| lunge(active, 0.4),
+        effect: Some("launch = { base = 14, growth = 36, angle = 35 }") },
+    Role { name: "charge", startup: 11.0, recovery: 20.0, radius_m: 0.3, damage: 8,
+        keys: |active| lunge(active, 1.8) + "\nwarp = { range = 8, attack_range = 2.5 }\nonce_per_air = true\ngravity_factor = 0.3",
+        effect: Some("launch = { base = 20, growth = 45, angle = 30 }") },
+    Role { name: "launcher", startup: 12.0, recovery: 22.0, radius_m: 0.32, damage: 9,
+        keys: rise,
+        effect: Some("launch = { base = 30, growth = 48, angle = 78 }") },
+    Role { name: "smash", startup: 16.0, recovery: 24.0, radius_m: 0.34, damage: 13,
+        keys: |active| lunge(active, 0.7),
+        effect: Some("launch = { base = 24, growth = 62, angle = 40 }\nknocks_down = true\ncue = \"heavy_spark\"") },
+    Role { name: "finisher", startup: 21.0, recovery: 30.0, radius_m: 0.38, damage: 17,
+        keys: |active| format!("{}\narmoured = \"{}-{}\"", lunge(active, 0.9), active[0].min(4), active[0]),
+        effect: Some("launch = { base = 28, growth = 72, angle = 38 }\nknocks_down = true\ncue = \"heavy_spark\"") },
 ];
+
+fn lunge([first, last]: [u32; 2], metres: f64) -> String {
+    format!("lunge = {{ frames = \"{}-{last}\", distance = {metres} }}", first.div_ceil(2))
+}
+
+/// The way back to the stage, without which a fighter loses most stocks to the first launch.
+fn rise([first, _]: [u32; 2]) -> String {
+    let events = format!("[{{ frame = 1, velocity = [0, 0, 4] }}, {{ frame = {first}, velocity = [0, 13.5, 3] }}]");
+    format!("once_per_air = true\nsteering = 0.5\ninvulnerable = \"{}-{first}\"\nevents = {events}", first.min(3))
+}
 
 pub(super) struct Move {
     pub role: &'static Role,
@@ -51,7 +68,14 @@ pub(super) struct Move {
     pub length: u32,
 }
 
-pub(super) fn plan(figure: &Figure, states: &States) -> Vec<Move> {
+impl Move {
+    /// A knockback that leaves it two frames ahead, whatever its clip made of its length: too few to hit again.
+    pub(super) fn push(&self, metres: f64) -> String {
+        format!("push = {{ distance = {metres}, stun = {} }}", self.length - self.active[0] + 2)
+    }
+}
+
+pub(super) fn plan(figure: &Figure, states: &States) -> [Move; 6] {
     let mut blows = varied(candidates(figure, states));
     blows.sort_by(|a, b| a.frames[0].total_cmp(&b.frames[0]));
     let timed = |(slot, role): (usize, &'static Role)| match blows.get(slot * blows.len() / ROLES.len()) {
@@ -61,7 +85,7 @@ pub(super) fn plan(figure: &Figure, states: &States) -> Vec<Move> {
             Move { role, blow: None, cut: [0.0; 2], active, length: active[1] + role.recovery as u32 }
         }
     };
-    ROLES.iter().enumerate().map(timed).collect()
+    std::array::from_fn(|slot| timed((slot, &ROLES[slot])))
 }
 
 fn candidates(figure: &Figure, states: &States) -> Vec<Blow> {

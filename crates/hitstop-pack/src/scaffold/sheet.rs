@@ -4,7 +4,7 @@ use super::clips::States;
 use super::figure::{Anchor, Figure};
 use super::hurtboxes::Hurtbox;
 use super::moves::Move;
-use super::{Guess, words};
+use super::{Guess, kits, words};
 use crate::error::{is_unprintable, quoted};
 use glam::DVec3;
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ pub(super) struct Sheet<'a> {
     pub figure: &'a Figure<'a>,
     pub states: &'a States,
     pub hurtboxes: &'a [Hurtbox],
-    pub moves: &'a [Move],
+    pub moves: &'a [Move; 6],
 }
 
 impl Sheet<'_> {
@@ -41,9 +41,10 @@ impl Sheet<'_> {
         lines.extend(self.hurtbox_names().iter().zip(self.hurtboxes).map(|(name, hurtbox)| {
             format!("{name} = {{ {}, radius = {} }}", self.ends(hurtbox.ends).join(", "), metres(hurtbox.radius))
         }));
-        lines.push("\n[slots]".into());
+        lines.push("\n[movement]\njump_speed = 12.5\ndash = { speed = 19, invulnerable = 11 }\n\n[slots]".into());
         lines.extend(self.moves.iter().zip(1..).map(|(planned, slot)| format!("{slot} = \"{}\"", planned.role.name)));
         self.moves.iter().for_each(|planned| self.write_move(planned, &mut lines));
+        lines.extend([kits::duel(self.moves), kits::shootout(&self.hurtbox_names())]);
         lines.join("\n") + "\n"
     }
 
@@ -54,8 +55,8 @@ impl Sheet<'_> {
             blow.iter().map(|blow| format!("clip = {{ name = {}, from = {from}, to = {to} }}", self.clip(blow.clip))),
         );
         lines.push(format!("length = {length}\nfaces = \"stick\"\ntracking = 0.4"));
-        lines.push(format!("lunge = {{ frames = \"{}-{last}\", distance = {} }}", first.div_ceil(2), role.lunge_m));
-        lines.push(format!("\n[[moves.{}.hitboxes]]\nframes = \"{first}-{last}\"", role.name));
+        lines.push((role.keys)(planned.active));
+        lines.push(format!("\n[moves.{}.hitboxes]\nframes = \"{first}-{last}\"", role.name));
         if let Some(blow) = blow {
             lines.extend(self.ends(blow.ends));
             lines.push(format!("radius = {}\nlook = \"trail\"", role.radius_m));
@@ -64,7 +65,11 @@ impl Sheet<'_> {
             let front = DVec3::new(0.0, (bounds.max.y * 0.6).max(0.5), bounds.max.z.max(0.5));
             lines.push(format!("offset = {}\nradius = {}", point(front), metres(role.radius_m + 0.2)));
         }
-        lines.push(format!("damage = {}\n{}", role.damage, role.effect));
+        lines.push(format!(
+            "damage = {}\n{}",
+            role.damage,
+            role.effect.map_or_else(|| planned.push(0.4), String::from)
+        ));
     }
 
     fn state_clip(&self, clip: usize) -> String {
