@@ -16,6 +16,7 @@ pub use hitstop_pack::Pack;
 pub use hitstop_sim as sim;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use commands::Command;
 use output::Output;
 use std::ffi::OsString;
@@ -44,10 +45,20 @@ pub fn run_from(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Exi
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(error) => return Output::new(arguments.iter().any(|word| word == "--json")).finish_usage(&error),
+        Err(error) => {
+            return Output::new(arguments.iter().any(|word| word == "--json")).finish_usage(&with_hint(error));
+        }
     };
     let output = Output::new(cli.json);
     output.finish(commands::run(cli.command, &output))
+}
+
+fn with_hint(mut error: clap::Error) -> clap::Error {
+    let stray = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
+    if let Some(hint) = stray.and_then(|word| packs::flag_hint(&word.to_string())) {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
+    }
+    error
 }
 
 /// The same for a game of your own. Every command plays `pack` in place of the embedded one, and a pack that is named

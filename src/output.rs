@@ -40,6 +40,11 @@ impl Output {
         print(&lines(text))
     }
 
+    /// Prints a remark on standard error.
+    pub(crate) fn note(&self, text: impl Display) {
+        print_aside(format_args!("note: {text}"));
+    }
+
     /// Prints the records that `produce` gives, one to a line. With `--json` they are the list `key` of one object.
     pub(crate) fn records(
         &self,

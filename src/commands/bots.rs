@@ -2,7 +2,7 @@
 
 use super::game::{GameArgs, LinkArgs, seconds};
 use crate::output::Output;
-use hitstop_client::{Crowd, Invite, Join, Pack, Player, Tally};
+use hitstop_client::{Crowd, Join, Pack, Player, Tally};
 use serde::Serialize;
 use std::fmt;
 use std::path::PathBuf;
@@ -45,7 +45,7 @@ pub(crate) struct Args {
 pub(crate) struct Summary(pub Tally);
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let (invite, pack): (Invite, _) = (args.invite.parse()?, args.game.pack()?);
+    let (invite, pack) = (super::game::invite(&args.invite)?, args.game.pack()?);
     args.resume_dir.iter().try_for_each(std::fs::create_dir_all)?;
     let join = |index: usize, character| Join {
         pack: Some(pack.clone()),

@@ -1,21 +1,20 @@
 //! `hitstop check`: every error in a pack.
 
+use super::game::PackArgs;
 use crate::output::Output;
 use anyhow::bail;
 use hitstop_pack::{Entry, Errors, Pack};
 use serde::Serialize;
 use std::fmt::{self, Display};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The pack's folder [default: the embedded pack]
-    dir: Option<PathBuf>,
+    #[command(flatten)]
+    pack: PackArgs,
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let checked = crate::packs::open(args.dir.as_deref())
-        .and_then(|pack| pack.check().and_then(|()| pack.scenarios()).map(|_| pack));
+    let checked = args.pack.open(output).and_then(|pack| pack.check().and_then(|()| pack.scenarios()).map(|_| pack));
     let report = match checked {
         Ok(pack) => Report {
             ok: true,

@@ -1,8 +1,12 @@
 //! The flags of every command that runs a game.
 
+use crate::output::Output;
+use crate::packs;
+use hitstop_client::Invite;
 use hitstop_net::Conditions;
-use hitstop_pack::Pack;
+use hitstop_pack::{Errors, Pack};
 use hitstop_sim::Rules;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,9 +23,29 @@ pub(crate) struct GameArgs {
     pub arena: Option<String>,
 }
 
+/// The pack of a command that examines one.
+#[derive(clap::Args)]
+pub(crate) struct PackArgs {
+    /// The pack's folder [default: this folder if it is a pack, else the embedded pack]
+    dir: Option<PathBuf>,
+    /// The same, as the other commands take it
+    #[arg(long, value_name = "DIR", conflicts_with = "dir")]
+    pack: Option<PathBuf>,
+}
+
+impl PackArgs {
+    pub(crate) fn open(self, output: &Output) -> Result<Pack, Errors> {
+        let folder = self.dir.or(self.pack).or_else(|| packs::is_pack(".").then(|| ".".into()));
+        if folder.is_none() {
+            output.note("this is the embedded pack; name a folder for your own");
+        }
+        packs::open(folder.as_deref())
+    }
+}
+
 impl GameArgs {
     pub(crate) fn pack(&self) -> anyhow::Result<Pack> {
-        Ok(crate::packs::open(self.pack.as_deref())?)
+        Ok(packs::open(self.pack.as_deref())?)
     }
 
     pub(crate) fn rules(&self, pack: &Pack) -> anyhow::Result<Rules> {
@@ -51,6 +75,18 @@ impl LinkArgs {
         let steady = Conditions::round_trip(rtt).with_jitter(jitter).with_loss(self.loss / 100.0);
         Conditions { burst: self.burst.into(), ..steady }
     }
+}
+
+/// Not clap's to parse: its errors repeat the text, which can hold a secret.
+pub(crate) fn invite(text: &str) -> anyhow::Result<Invite> {
+    packs::flag_hint(text).map_or_else(|| Ok(text.parse()?), |hint| Err(anyhow::anyhow!(hint)))
+}
+
+pub(crate) fn listen_address(text: &str) -> Result<(IpAddr, Option<u16>), &'static str> {
+    let text = text.trim().to_ascii_lowercase().replace("localhost", "127.0.0.1");
+    let with_port = text.parse().map(|address: SocketAddr| (address.ip(), Some(address.port())));
+    let without = || text.trim_matches(['[', ']']).parse().map(|ip| (ip, None));
+    with_port.or_else(|_| without()).map_err(|_| "give an IP address of this machine, or 0.0.0.0 for all of them")
 }
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -1,9 +1,10 @@
 //! `hitstop play`, which is also what `hitstop` alone does.
 
+use super::game;
 use crate::output::{Output, inline};
 use hitstop_view::{Options, Setup, Start};
 use std::fmt;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 /// How many ticks a screenshot waits, unless it is told.
@@ -42,9 +43,12 @@ pub(crate) struct Args {
     /// Start a server, print its invite and join it
     #[arg(long, conflicts_with = "menu")]
     host: bool,
-    /// Where that server listens [default: 0.0.0.0:7777]
-    #[arg(long, value_name = "ADDR:PORT")]
-    listen: Option<SocketAddr>,
+    /// The address that server listens on; a port in it replaces --port [default: 0.0.0.0]
+    #[arg(long, value_name = "ADDR", value_parser = game::listen_address)]
+    listen: Option<(IpAddr, Option<u16>)>,
+    /// Its port, for both UDP and TCP [default: 7777]
+    #[arg(long)]
+    port: Option<u16>,
     /// Open the menu, even with --mode or --screenshot
     #[arg(long)]
     menu: bool,
@@ -102,13 +106,13 @@ impl Window {
 pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let is_picture = args.window.screenshot.is_some();
     let start = match &args.invite {
-        // Not clap's to parse: its errors repeat the text, which can hold a secret.
-        Some(invite) => Start::Join(invite.parse()?),
+        Some(invite) => Start::Join(game::invite(invite)?),
         None if args.host => Start::Host,
         None if !args.menu && (args.mode.is_some() || is_picture) => Start::Alone,
         None => Start::Menu,
     };
     let (usual, now) = (Setup::default(), std::time::UNIX_EPOCH.elapsed().unwrap_or_default());
+    let (ip, port) = args.listen.unwrap_or((usual.listen.ip(), None));
     let setup = Setup {
         mode: args.mode,
         arena: args.arena,
@@ -119,7 +123,7 @@ pub(super) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         two_players: args.two_players,
         autoplay: args.autoplay,
         seed: args.seed.unwrap_or(if is_picture { usual.seed } else { now.as_secs() }),
-        listen: args.listen.unwrap_or(usual.listen),
+        listen: SocketAddr::new(ip, port.or(args.port).unwrap_or(usual.listen.port())),
         record: args.record,
     };
     let options = Options::new(crate::packs::open(args.pack.as_deref())?);

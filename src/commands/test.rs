@@ -1,16 +1,17 @@
 //! `hitstop test`: a pack's scenarios.
 
+use super::game::PackArgs;
 use crate::output::Output;
 use anyhow::{Context, bail, ensure};
 use hitstop_lab::scenario::{self, Outcome, ScenarioFile};
 use serde::Serialize;
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The pack's folder [default: the embedded pack]
-    dir: Option<PathBuf>,
+    #[command(flatten)]
+    pack: PackArgs,
     /// Run only the scenarios whose path has this in it
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -27,7 +28,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let mut scenarios = crate::packs::open(args.dir.as_deref())?.scenarios()?;
+    let mut scenarios = args.pack.open(output)?.scenarios()?;
     ensure!(!scenarios.is_empty(), "the pack has no scenarios; `hitstop frames --scenarios DIR/scenarios` writes some");
     if let Some(only) = &args.only {
         let wanted = only.to_lowercase().replace('\\', "/");

@@ -1,6 +1,6 @@
 //! `test`, `frames` and `balance`: their exit codes, their JSON, and the files that they write.
 
-use crate::{Ran, hitstop};
+use crate::{Ran, command, hitstop};
 use serde_json::Value;
 use std::fs;
 use tempfile::TempDir;
@@ -78,4 +78,25 @@ fn new_tells_editors_which_schema_each_file_has() {
     assert!(made.read(".taplo.toml").contains(rule));
     let schema: Value = serde_json::from_str(&made.read(".schemas/scenario.json")).unwrap();
     assert_eq!(schema["properties"]["length"]["default"], 120);
+}
+
+#[test]
+fn check_and_test_find_the_pack_however_it_is_given() {
+    let made = Made::new();
+    made.change("characters/brawler.toml", "damage = 3", "damage = 'lots'");
+    for name in ["check", "test"] {
+        assert_eq!(made.run(&format!("{name} --pack DIR")).code, Some(1));
+        assert_eq!(command().current_dir(&made.0).arg(name).output().unwrap().status.code(), Some(1));
+        let elsewhere = made.run(name);
+        assert!(elsewhere.code == Some(0) && elsewhere.stderr.contains("the embedded pack"), "{elsewhere:?}");
+    }
+}
+
+#[test]
+fn a_pack_that_is_given_without_its_flag_gets_the_flag_named() {
+    let made = Made::new();
+    for name in ["frames", "balance", "serve", "bots"].into_iter().chain(cfg!(feature = "view").then_some("play")) {
+        let ran = made.run(&format!("{name} DIR"));
+        assert!(ran.code != Some(0) && ran.stderr.contains("is a pack: write `--pack "), "{ran:?}");
+    }
 }

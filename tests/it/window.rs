@@ -140,7 +140,7 @@ fn from_the_menu_into_a_match_to_walk_up_and_land_a_hit() {
 #[ignore = "needs Xvfb"]
 fn two_windows_meet_on_one_server() {
     let display = Display::start(&[]);
-    let host = display.open("--host --listen 127.0.0.1:0 --mode arena --name Red");
+    let host = display.open("--host --listen localhost --port 0 --mode arena --name Red");
     let invite = host.expect("invite: ").replace("invite: ", "");
     host.expect("playing arena");
     host.focus();

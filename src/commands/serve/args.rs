@@ -1,6 +1,6 @@
 //! `serve`'s flags. Each is also an environment variable.
 
-use crate::commands::game::GameArgs;
+use crate::commands::game::{GameArgs, listen_address};
 use crate::commands::token::KeyArgs;
 use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
@@ -188,13 +188,6 @@ impl Args {
             ..Config::default()
         })
     }
-}
-
-fn listen_address(text: &str) -> Result<(IpAddr, Option<u16>), &'static str> {
-    let text = text.trim().to_ascii_lowercase().replace("localhost", "127.0.0.1");
-    let with_port = text.parse().map(|address: SocketAddr| (address.ip(), Some(address.port())));
-    let without = || text.trim_matches(['[', ']']).parse().map(|ip| (ip, None));
-    with_port.or_else(|_| without()).map_err(|_| "give an IP address of this machine, or 0.0.0.0 for all of them")
 }
 
 fn public_address(text: &str) -> Result<(String, Option<u16>), &'static str> {
