@@ -93,7 +93,7 @@ fn agree_on_changes(moment: Moment, world: &World, rules: &Rules, scratch: &Scra
 fn compare(moment: Moment, view: &View, rules: &Rules) -> Option<String> {
     let (then, now) = (moment.rows(Table::Characters).count(), view.characters.len());
     if then != now {
-        return Some(format!("there were {then} characters, and now there are {now}"));
+        return Some(format!("the number of characters was {then}, and is now {now}"));
     }
     let character = moment.characters().zip(&view.characters).find_map(|(then, now)| {
         let (what, was, is) = compare_character(&then, now, rules)?;

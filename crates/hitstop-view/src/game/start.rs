@@ -27,7 +27,7 @@ impl Setup {
             !self.two_players || seats_two(&rules),
             "two players share a screen only in a mode on a line, which {mode} is not"
         );
-        ensure!(self.bots.is_none_or(|bots| bots <= most), "{mode} has room for {most} bots at most");
+        ensure!(self.bots.is_none_or(|bots| bots <= most), "the most bots that {mode} has room for is {most}");
         Ok(rules)
     }
 

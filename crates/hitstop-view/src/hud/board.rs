@@ -1,18 +1,21 @@
 //! The scores that custom rules show.
 
-use super::Sheet;
 use crate::ui::{Canvas, PALE, PANEL, WHITE};
-use egui::{Align2, Rect, vec2};
-use hitstop_sim::Side;
-use hitstop_sim::custom::Score;
+use egui::{Align2, Color32, Rect, vec2};
+use hitstop_sim::custom::{Board, Score};
+use hitstop_sim::{CharacterId, Side};
 
 const MAX_ROWS: usize = 8;
 const WIDTH: f32 = 220.0;
 
 /// A line for each side, which fills toward the goal.
-pub(crate) fn draw(canvas: &Canvas, sheet: &Sheet) {
-    let (view, corner) = (sheet.moment.view, canvas.screen.left_top() + vec2(18.0, 110.0));
-    let board = view.board(sheet.moment.rules);
+pub(crate) fn draw(
+    canvas: &Canvas,
+    board: &Board,
+    name_of: impl Fn(CharacterId) -> String,
+    colour_of: impl Fn(Side) -> Option<Color32>,
+) {
+    let corner = canvas.screen.left_top() + vec2(18.0, 110.0);
     if board.scores().next().is_none() {
         return;
     }
@@ -20,10 +23,10 @@ pub(crate) fn draw(canvas: &Canvas, sheet: &Sheet) {
     canvas.title_within(corner - vec2(0.0, 13.0), Align2::LEFT_CENTER, &heading, vec2(WIDTH, 13.0), WHITE);
     for (row, Score { side, points }) in board.scores().take(MAX_ROWS).enumerate() {
         let rect = Rect::from_min_size(corner + vec2(0.0, 29.0 * row as f32), vec2(WIDTH, 26.0));
-        let colour = view.characters.iter().find(|it| it.side() == side).map_or(PALE, |it| sheet.colour(it));
+        let colour = colour_of(side).unwrap_or(PALE);
         let name = match side {
             Side::Team(team) => format!("Team {team}"),
-            Side::Solo(id) => sheet.name(id),
+            Side::Solo(id) => name_of(id),
         };
         canvas.slab(rect, PANEL);
         if let Some(goal) = board.goal.filter(|&goal| goal > 0 && points > 0) {

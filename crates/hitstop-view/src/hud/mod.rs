@@ -1,7 +1,7 @@
 //! What is written over a match. The rules' mechanisms choose it: bars or percent, rounds, stocks, aim.
 
 mod banner;
-mod board;
+pub(crate) mod board;
 pub(crate) mod brains;
 mod cards;
 mod crosshair;
@@ -252,7 +252,12 @@ impl Hud {
                 moves::draw(canvas, sheet.moment, player, hands, roster == Roster::Versus, seat);
             }
         }
-        board::draw(canvas, sheet);
+        board::draw(
+            canvas,
+            &sheet.moment.view.board(sheet.moment.rules),
+            |id| sheet.name(id),
+            |side| Some(sheet.colour(sheet.moment.view.characters.iter().find(|it| it.side() == side)?)),
+        );
         self.crosshair.draw(canvas, sheet.moment, eye);
         banner::draw_clock(canvas, sheet.moment, stage, roster == Roster::Versus);
         if stage != Stage::Fight || self.counted_in {

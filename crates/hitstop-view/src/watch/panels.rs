@@ -1,7 +1,8 @@
 //! What is written over a replay: names, marks, explanations, the timeline and the keys.
 
-use super::scene::{above, is_alive, tint};
+use super::scene::{above, is_alive, side_tint, tint};
 use super::{MARK_S, SPEEDS, Watch};
+use crate::hud::board;
 use crate::picture::Eye;
 use crate::ui::{self, BLUE, Canvas, DIM, GOLD, GREEN, INK, PALE, RED, WHITE};
 use egui::{Align2, Rect, Stroke, pos2, vec2};
@@ -20,6 +21,10 @@ impl Watch {
         let near = self.replay.moment().characters().filter(|it| is_alive(it) && self.camera.is_near(it.position));
         near.filter(|it| !it.monster || it.damage > 0.0).for_each(|it| self.draw_label(canvas, eye, &it));
         self.draw_marks(canvas, eye);
+        let moment = self.replay.moment();
+        if let Some(board) = self.scene.board(moment) {
+            board::draw(canvas, &board, |id| moment.label(id.get()), |side| side_tint(moment, side).map(ui::colour));
+        }
         self.draw_timeline(canvas);
         let mut at = timeline(canvas).center_top() - vec2(0.0, 48.0);
         for explanation in self.explained().take(MAX_SENTENCES) {

@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use hitstop_pack::{ArenaLook, Colour, Looks, Pack};
 use hitstop_replay::schema::{self, Header};
 use hitstop_replay::{Character, Explanation, Moment};
+use hitstop_sim::custom::Board;
 use hitstop_sim::rules::{KindId, MoveId, Plane};
 use hitstop_sim::shape::Segment;
 use hitstop_sim::{AttackView, CharacterId, CharacterView, Rules, Side, State};
@@ -52,6 +53,9 @@ impl Scene {
             let scenery = Arc::new(stage::scenery(&rules.arena, rules.mode.plane, stone, accent));
             Wardrobe { kinds: alike(header, &rules), cast: Cast::new(characters, flaws), scenery, rules }
         });
+        if wardrobe.as_ref().is_none_or(|wardrobe| wardrobe.kinds.len() < header.kinds.len()) {
+            flaws.push("To see models in place of capsules, give the replay's pack with --pack.".into());
+        }
         Self { shapes: Shapes::new(), level: Arc::new(level), sky, wardrobe, custom_rules: header.custom_rules.clone() }
     }
 
@@ -74,11 +78,8 @@ impl Scene {
         for character in moment.characters().filter(|it| it.state != "out" && is_seen(it.position)) {
             self.draw_character(picture, &character, volumes);
         }
-        let custom = self.wardrobe.as_ref().and_then(|wardrobe| wardrobe.rules.custom.as_ref());
-        if let Some(custom) = custom.filter(|custom| custom.to_string() == self.custom_rules) {
-            let is_on = |it: &Character, side| CharacterId::new(it.id).is_some_and(|id| Side::of(id, it.team) == side);
-            let colour_of = |side| Some(tint(&moment.characters().find(|it| is_on(it, side))?));
-            scene::zones::draw(picture, &custom.board(&moment.custom_state()), colour_of);
+        if let Some(board) = self.board(moment) {
+            scene::zones::draw(picture, &board, |side| side_tint(moment, side));
         }
         for pickup in moment.pickups() {
             let at = Segment { a: pickup.centre(), b: pickup.centre() };
@@ -94,6 +95,12 @@ impl Scene {
             self.shapes.solid(picture, explanation.hitbox_shape, overlay::HITBOX, Finish::Glass { opacity: 1.0 });
             self.shapes.solid(picture, explanation.hurtbox_shape, rgb(0xffe14d), Finish::Glass { opacity: 1.0 });
         }
+    }
+
+    /// What the custom rules show, if this program has those that the replay was recorded with.
+    pub(crate) fn board(&self, moment: Moment) -> Option<Board> {
+        let custom = self.wardrobe.as_ref()?.rules.custom.as_ref()?;
+        (custom.to_string() == self.custom_rules).then(|| custom.board(&moment.custom_state()))
     }
 
     fn draw_character(&self, picture: &mut Picture, character: &Character, volumes: bool) {
@@ -158,6 +165,11 @@ fn plain_look() -> ArenaLook {
 
 pub(crate) fn tint(character: &Character) -> Vec3 {
     colour::of_player(&CharacterView { team: character.team, colour: character.colour, ..CharacterView::default() })
+}
+
+pub(crate) fn side_tint(moment: Moment, side: Side) -> Option<Vec3> {
+    let is_on = |it: &Character| CharacterId::new(it.id).is_some_and(|id| Side::of(id, it.team) == side);
+    Some(tint(&moment.characters().find(is_on)?))
 }
 
 pub(crate) fn is_alive(character: &Character) -> bool {

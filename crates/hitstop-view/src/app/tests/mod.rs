@@ -57,15 +57,19 @@ impl Player {
     }
 
     fn frames(&mut self, count: usize) {
-        (0..count).for_each(|_| self.frame(Vec::new()));
+        (0..count).for_each(|_| _ = self.frame(Vec::new()));
     }
 
-    fn frame(&mut self, events: Vec<egui::Event>) {
+    /// Gives the texts that the frame shows.
+    fn frame(&mut self, events: Vec<egui::Event>) -> Vec<String> {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
-        self.app
-            .frame(egui::RawInput { screen_rect, events, ..Default::default() }, self.frame_s)
-            .textures_delta
-            .clear();
+        let mut drawn = self.app.frame(egui::RawInput { screen_rect, events, ..Default::default() }, self.frame_s);
+        drawn.textures_delta.clear();
+        let texts = drawn.shapes.into_iter().filter_map(|it| match it.shape {
+            egui::Shape::Text(text) => Some(text.galley.text().into()),
+            _ => None,
+        });
+        texts.collect()
     }
 
     fn hold(&mut self, key: KeyCode, down: bool) {

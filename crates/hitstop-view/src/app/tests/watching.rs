@@ -1,11 +1,13 @@
 //! A match that the window records, watched in the window.
 
-use super::{Player, options, yard};
+use super::{Player, YARD, options, yard};
 use crate::picture::Finish;
 use crate::{Options, Start};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use hitstop_pack::Pack;
 use hitstop_replay::Replay;
+use hitstop_sim::Side;
+use hitstop_sim::custom::{self, Board, CustomRules};
 use std::path::PathBuf;
 
 struct Recorded {
@@ -94,6 +96,8 @@ fn without_its_pack_a_replay_is_drawn_as_capsules() {
     };
     assert_eq!(figures(yard()), hurtboxes);
     assert!((2..hurtboxes).contains(&figures(Pack::embedded())));
+    let says_why = |pack| watch(&recorded, pack, 30).frame(Vec::new()).iter().any(|text| text.contains("--pack"));
+    assert!(says_why(yard()) && !says_why(Pack::embedded()));
 }
 
 #[test]
@@ -114,4 +118,31 @@ fn the_camera_of_a_replay_flies_free_and_comes_back() {
     watcher.key(Key::F);
     watcher.frames(120);
     assert!((watcher.app.picture.eye.focus.y - start.y).abs() < 0.1);
+}
+
+/// Its title has no capitals of the window's own, so it is drawn as text.
+struct Tally;
+
+impl CustomRules for Tally {
+    const NAME: &str = "tally";
+    const VERSION: u32 = 1;
+    type State = u32;
+
+    fn new(_: &mut custom::Setup) -> Result<Self, String> {
+        Ok(Self)
+    }
+
+    fn show(&self, _: &u32, board: &mut Board) {
+        board.title = "счёт";
+        board.add_score(Side::Team(1), 3);
+    }
+}
+
+#[test]
+fn a_replay_shows_the_scores_of_custom_rules() {
+    let mode = ("modes/duel.toml", "extends = 'duel'\ncustom_rules = 'tally'");
+    let pack = Pack::from_files(YARD.into_iter().chain([mode])).unwrap().with_rules::<Tally>();
+    let recorded = record(pack.clone());
+    let shows_scores = |pack| watch(&recorded, pack, 30).frame(Vec::new()).contains(&"счёт".into());
+    assert!(shows_scores(pack) && !shows_scores(yard()));
 }
