@@ -1,6 +1,8 @@
 //! The commands, run as users run them.
 
 mod lab;
+#[cfg(feature = "view")]
+mod manual;
 mod new;
 mod online;
 mod replay;

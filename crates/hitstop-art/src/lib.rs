@@ -1,7 +1,7 @@
 //! Writes the default pack's characters and props as GLB, from shapes and key poses in TOML.
 //!
 //! Run `cargo run -p hitstop-art --example write` after changing a file in `art/`. The same sources give the same
-//! bytes on every target. `docs/art.md` describes the sources.
+//! bytes on every target. This crate's `README.md` describes the sources.
 
 mod clip;
 mod glb;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 #[test]
 fn the_examples_in_the_manual_compile() {
     let page = |name| std::fs::read_to_string(format!("{}/../../docs/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let manual = ["packs", "worlds", "levels"].map(page).concat();
+    let manual = ["packs", "levels"].map(page).concat();
     let rig = figure(1.0, 1.0)
         .replace(r#""animations":[{"#, r#""animations":[{"name":"Stand","channels":[],"samplers":[]},{"#);
     let mut files = BTreeMap::from([("rigs/knight.glb", rig)]);
