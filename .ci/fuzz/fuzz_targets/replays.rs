@@ -8,7 +8,10 @@ use hitstop_replay::{Error, Recorder, Replay, Setting};
 use std::io::{Cursor, Read, Write};
 use std::sync::LazyLock;
 
-static REAL: LazyLock<(Vec<u8>, Vec<([u8; 4], Vec<u8>)>)> = LazyLock::new(|| {
+/// A label and its message.
+type Record = ([u8; 4], Vec<u8>);
+
+static REAL: LazyLock<(Vec<u8>, Vec<Record>)> = LazyLock::new(|| {
     let ((mut host, me), path) =
         (room(&rules(0)), std::env::temp_dir().join(format!("hitstop-{}", std::process::id())));
     host.set_bot(me, Some(9)).unwrap();
