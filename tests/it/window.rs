@@ -225,7 +225,7 @@ fn what_the_pack_lacks_is_refused_before_any_window() {
     for (args, cause) in [
         ("--mode arnea", "arena"),
         ("--character nobody", "brawler"),
-        ("--mode duel --bots 2", "room for 1"),
+        ("--mode duel --bots 2", "has room for is 1"),
         ("--mode arena --two-players", "on a line"),
         ("no/such=invite", "not an invite"),
     ] {
