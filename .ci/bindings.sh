@@ -25,15 +25,3 @@ compare_frames() {
     gcc -std=c99 -O2 "${C_FLAGS[@]}" $FFI/examples/frame.c -L "$library" -lhitstop_ffi -o target/frame-c
     LD_LIBRARY_PATH=$library python3 .ci/frames.py "$rust" target/frame-c target/csharp/bin/Bench/release/Bench "${@:3}"
 }
-
-# Starts `hitstop serve` with these arguments until the step ends, and sets INVITE.
-serve() {
-    local serving
-    coproc SERVER { exec target/debug/hitstop serve --json --port 0 --max-load 1 "$@"; }
-    # shellcheck disable=SC2064 # The name is gone by the time that the trap runs.
-    trap "kill -KILL $SERVER_PID" EXIT
-    read -r serving <&"${SERVER[0]}"
-    [[ $serving =~ \"listen\":\"([0-9.:]+) ]]
-    # shellcheck disable=SC2034 # The caller reads it.
-    INVITE=${BASH_REMATCH[1]}
-}

@@ -18,6 +18,17 @@ need() {
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Starts `hitstop serve` with these arguments until the step ends, and sets INVITE. SERVING is all that it printed.
+serve() {
+    coproc SERVER { exec target/debug/hitstop serve --json --port 0 --max-load 1 "$@"; }
+    # shellcheck disable=SC2064 # The name is gone by the time that the trap runs.
+    trap "kill -KILL $SERVER_PID" EXIT
+    read -r SERVING <&"${SERVER[0]}"
+    [[ $SERVING =~ \"listen\":\"([0-9.:]+) ]]
+    # shellcheck disable=SC2034 # The caller reads it.
+    INVITE=${BASH_REMATCH[1]}
+}
+
 # Runs the steps that the script's arguments name, or else all in STEPS. A failure does not stop the later ones.
 main() {
     local name started status failed=0 summary=()
